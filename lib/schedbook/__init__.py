@@ -1,0 +1,1 @@
+"""The library behind schedbook: four scheduling models and the means to test claims on them."""
