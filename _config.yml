@@ -1,0 +1,44 @@
+title: schedbook
+author: The schedbook authors
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [.venv, _build, lib, tests, benchmarks]
+
+# `schedbook build` executes the notebooks itself. These lines are for `jupyter-book build .`.
+execute:
+  execute_notebooks: force
+  timeout: -1
+  stderr_output: remove
+
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath, smartquotes]
+
+bibtex_bibfiles: [book/references.bib]
+
+sphinx:
+  recursive_update: true
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - sphinx_proof
+    - sphinx_exercise
+    - sphinx-mathjax-offline
+    - schedbook.publish.extension
+  config:
+    html_static_path: [book/_static]
+    html_css_files: [schedbook.css]
+    html_theme_options:
+      navbar_persistent: []
+    html_context:
+      default_mode: auto
+    nb_execution_raise_on_error: true
+    nb_merge_streams: true
+    # "Figure" is kept for the papers' own figures.
+    numfig_format:
+      figure: Plot %s.
+    bibtex_reference_style: author_year
+    bibtex_default_style: plain
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    add_module_names: false
+    default_role: literal

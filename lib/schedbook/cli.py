@@ -1,0 +1,137 @@
+"""The `schedbook` command. Each subcommand imports what it needs, so that --help is instant."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from schedbook.publish.execute import Resources
+
+_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_seed_option = click.option(
+    "--seed", type=click.IntRange(min=0), help="Run every notebook with this seed."
+)
+
+
+def _run_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = [
+        click.option(
+            "--profile",
+            type=click.Choice(["quick", "full"]),
+            default="quick",
+            show_default=True,
+            help="The size of the experiments.",
+        ),
+        click.option("--workers", type=click.IntRange(min=1), help="Cores to use [default: all]."),
+        click.option("--scheduler", metavar="ADDRESS", help="Run sweeps on this Dask scheduler."),
+        click.option(
+            "--store",
+            type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+            help="The folder that keeps the finished pieces of sweeps.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _resources(options: dict[str, Any]) -> "Resources":
+    from schedbook.publish.execute import Resources
+
+    if options["scheduler"]:
+        from schedbook.runs.cluster import connect
+
+        connect(options["scheduler"]).close()
+    return Resources(**options)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="schedbook", message="schedbook %(version)s")
+def schedbook() -> None:
+    """An executable book on four scheduling papers."""
+
+
+@schedbook.command()
+@_run_options
+@_seed_option
+def build(profile: str, seed: int | None, **options: Any) -> None:
+    """Execute, judge and render the book into _build/html."""
+    from schedbook.publish import build as builder
+    from schedbook.publish.book import Book
+
+    settings = builder.Settings(profile, seed, _resources(options))
+    site = builder.build(Book.around(Path.cwd()), settings)
+    click.echo(f"The book is at {site / 'index.html'}")
+
+
+@schedbook.command()
+@click.argument("pages", nargs=-1, required=True, type=_EXISTING_FILE)
+@_run_options
+@_seed_option
+def preview(pages: tuple[Path, ...], profile: str, seed: int | None, **options: Any) -> None:
+    """Execute, judge and render a few PAGES alone, while you write them."""
+    from schedbook.publish import build as builder
+    from schedbook.publish.book import Book
+
+    settings = builder.Settings(profile, seed, _resources(options))
+    site, problems = builder.preview(Book.around(pages[0]), pages, settings)
+    click.echo(f"The preview is at {site / 'index.html'}")
+    if problems:
+        raise builder.Refused(problems)
+
+
+@schedbook.command()
+@click.argument("notebook", type=_EXISTING_FILE)
+@click.option(
+    "-p",
+    "--parameter",
+    "parameters",
+    nargs=2,
+    multiple=True,
+    metavar="NAME VALUE",
+    help="Set a parameter: 7, 1e5, 0.5,0.8 or [0.5, 0.8].",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The executed notebook [default: _build/runs/NOTEBOOK].",
+)
+@_run_options
+def run(
+    notebook: Path,
+    parameters: tuple[tuple[str, str], ...],
+    output: Path | None,
+    profile: str,
+    **options: Any,
+) -> None:
+    """Execute one NOTEBOOK and print the outcome of its checks."""
+    from schedbook.publish import run as runner
+
+    output = output or Path("_build", "runs", notebook.resolve().parent.name, notebook.name)
+    for line in runner.run(notebook, dict(parameters), profile, output, _resources(options)):
+        click.echo(line)
+    click.echo(f"The executed notebook is at {output}")
+
+
+def main() -> None:
+    """Run the command, and report any bad input without a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        sys.exit(schedbook(standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(2)
+    except click.ClickException as error:
+        click.echo(f"Error: {error.format_message()}", err=True)
+        sys.exit(2)
+    except click.Abort:
+        click.echo("Interrupted. The same command resumes.", err=True)
+        sys.exit(130)
+    except (ValueError, OSError) as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(1)

@@ -1,0 +1,39 @@
+"""Cell outputs that carry data for the site beside HTML for JupyterLab."""
+
+import html
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import display
+
+RECORD_TYPE = "application/vnd.schedbook+json"
+
+Record = dict[str, Any]
+
+# As in Pandoc, math hugs its dollar signs, which leaves prices such as "$5 or $6" alone.
+_MATH = re.compile(r"\$(?!\s)([^$]+?)(?<!\s)\$(?!\d)")
+
+
+def emit(record: Record, *, markup: str, text: str) -> None:
+    """Show one output in the running notebook, or print its text anywhere else."""
+    if InteractiveShell.initialized():
+        display({RECORD_TYPE: record, "text/html": markup, "text/plain": text}, raw=True)
+    else:
+        print(text)
+
+
+def split_math(text: str) -> Iterator[tuple[str, bool]]:
+    """Cut text at its ``$...$`` spans, and say of each piece whether it is math."""
+    for index, piece in enumerate(_MATH.split(text)):
+        if piece:
+            yield piece, index % 2 == 1
+
+
+def as_html(text: str) -> str:
+    """Escape text, leaving its ``$...$`` spans for MathJax."""
+    return "".join(
+        rf'<span class="math">\({html.escape(piece)}\)</span>' if is_math else html.escape(piece)
+        for piece, is_math in split_math(text)
+    )

@@ -1,0 +1,34 @@
+"""Claims, the checks that test them, and the intervals that simulated checks rest on."""
+
+from schedbook.evidence.claims import Claim, Erratum, Part
+from schedbook.evidence.exercises import self_check
+from schedbook.evidence.findings import Finding, all_of, exact, numerical, pathwise, simulation
+from schedbook.evidence.intervals import (
+    CONFIDENCE,
+    Interval,
+    difference_interval,
+    exponent_interval,
+    mean_interval,
+    proportion_interval,
+    ratio_interval,
+)
+
+__all__ = [
+    "CONFIDENCE",
+    "Claim",
+    "Erratum",
+    "Finding",
+    "Interval",
+    "Part",
+    "all_of",
+    "difference_interval",
+    "exact",
+    "exponent_interval",
+    "mean_interval",
+    "numerical",
+    "pathwise",
+    "proportion_interval",
+    "ratio_interval",
+    "self_check",
+    "simulation",
+]

@@ -1,0 +1,113 @@
+"""Checks and verdict cards, as HTML and as plain lines.
+
+Styles are inline and take their text colour from the page, so that one card serves the site and
+JupyterLab, light and dark.
+"""
+
+from collections import Counter
+
+from schedbook.display import Record, as_html
+from schedbook.evidence.standards import PROOFS, as_required, shortfalls
+
+_GREEN, _BLUE, _AMBER, _PURPLE, _RED, _GREY = (
+    "#1a7048",
+    "#1c62a8",
+    "#8a5a00",
+    "#7d3690",
+    "#b3261e",
+    "#5b6470",
+)
+_VERDICT_COLOURS = {"holds": _GREEN, "corrected": _BLUE, "open": _AMBER, "false": _PURPLE}
+_RULE = "1px solid rgba(128,128,128,0.35)"
+_TEXT = "text-align:left;line-height:1.45;overflow-wrap:anywhere"
+
+
+def status(check: Record) -> tuple[str, str]:
+    """The words and the colour that report a check's outcome."""
+    good = as_required(check)
+    if check["outcome"] == "inconclusive":
+        return f"{check['role']} inconclusive", _AMBER
+    if check["refutation"]:
+        return ("counterexample confirmed", _PURPLE) if good else ("no counterexample", _RED)
+    if check["role"] == "control":
+        return ("control fails, as it must", _GREY) if good else ("control did not fail", _RED)
+    return ("check passes", _GREEN) if good else ("check FAILS", _RED)
+
+
+def evidence_in_words(claim: Record) -> str:
+    """Say how the paper's proof fares, and count the outcomes of this run."""
+    tally = Counter(status(check)[0] for check in claim["checks"])
+    counts = "; ".join(f"{words} ({times})" for words, times in tally.items())
+    run = f"With seed {claim['seed']}: {counts}." if tally else ""
+    logic = "This is pure logic, with nothing to compute." if claim["pure_logic"] else ""
+    alarm = "This run does not support the verdict." if shortfalls(claim) else ""
+    return " ".join(filter(None, [PROOFS[claim["proof"]], logic, run, alarm]))
+
+
+def verdict_badge(verdict: str) -> str:
+    return _badge(verdict, _VERDICT_COLOURS[verdict])
+
+
+def check_html(check: Record) -> str:
+    words, colour = status(check)
+    return (
+        f'<div class="sb-check" style="border-left:4px solid {colour};padding:0.3em 0.8em;'
+        f'margin:0.4em 0;{_TEXT}">{_badge(words, colour)} {as_html(check["name"])}'
+        f'<div style="font-size:0.85em;margin-top:0.2em"><em>{check["method"].capitalize()}.</em> '
+        f"{as_html(check['summary'])}</div></div>"
+    )
+
+
+def claim_html(claim: Record) -> str:
+    blocks = [
+        f'<strong style="font-size:1.1em">{as_html(claim["title"])}</strong> '
+        f"{verdict_badge(claim['verdict'])}"
+        f'<div style="margin-top:0.3em">{as_html(claim["statement"])}</div>'
+    ]
+    if problems := shortfalls(claim):
+        listed = "".join(f"<div>{as_html(problem)}</div>" for problem in problems)
+        blocks.append(_badge("this run does not support the verdict", _RED) + listed)
+    if claim["parts"]:
+        blocks.append(
+            "".join(
+                _row(verdict_badge(part["verdict"]), part["statement"]) for part in claim["parts"]
+            )
+        )
+    rows = "".join(_row(_badge(*status(check)), check["name"]) for check in claim["checks"])
+    logic = "This is pure logic, with nothing to compute. " if claim["pure_logic"] else ""
+    blocks.append(
+        f'<div style="font-size:0.9em">{rows}<div style="margin-top:0.4em"><em>'
+        f"{as_html(PROOFS[claim['proof']])} {logic}Seed {claim['seed']}.</em></div></div>"
+    )
+    inner = "".join(
+        f'<div style="padding:0.6em 0.9em;border-top:{_RULE if index else 0}">{block}</div>'
+        for index, block in enumerate(blocks)
+    )
+    colour = _RED if problems else _VERDICT_COLOURS[claim["verdict"]]
+    return (
+        f'<div class="sb-card" style="border:{_RULE};border-top:4px solid {colour};'
+        f'border-radius:6px;margin:0.6em 0;{_TEXT}">{inner}</div>'
+    )
+
+
+def check_line(check: Record) -> str:
+    return f"[{status(check)[0]}] {check['name']} ({check['method']}). {check['summary']}"
+
+
+def claim_lines(claim: Record) -> list[str]:
+    return [
+        f"[{claim['title']}: {claim['verdict']}] {claim['statement']}",
+        *(f"[{part['verdict']}] {part['statement']}" for part in claim["parts"]),
+        evidence_in_words(claim),
+    ]
+
+
+def _row(badge: str, text: str) -> str:
+    return f'<div style="margin:0.3em 0">{badge} {as_html(text)}</div>'
+
+
+def _badge(words: str, colour: str) -> str:
+    return (
+        f'<span style="background-color:{colour};color:#fff;border-radius:4px;'
+        f'padding:0.1em 0.5em;font-size:0.8em;font-weight:600;white-space:nowrap">{words}</span>'
+    )

@@ -1,0 +1,40 @@
+"""What a claim must show before the book may print its verdict."""
+
+from schedbook.display import Record
+
+VERDICTS = ("holds", "corrected", "open", "false")  # from best to worst
+
+PROOFS = {
+    "stands": "The paper's proof stands.",
+    "gap": "The paper's proof has a gap.",
+    "invalid": "The paper's proof is invalid.",
+    "omitted": "The paper omits the proof.",
+    "none": "",
+}
+
+
+def as_required(check: Record) -> bool:
+    """Whether a check passed, or a control failed."""
+    return check["outcome"] == ("fail" if check["role"] == "control" else "pass")
+
+
+def shortfalls(claim: Record) -> list[str]:
+    """List every way in which a run falls short of supporting the claim's verdict."""
+    checks = claim["checks"]
+    found = [
+        f'{check["role"]} "{check["name"]}" came out {check["outcome"]}, but must '
+        f"{'fail' if check['role'] == 'control' else 'pass'}. {check['summary']}"
+        for check in checks
+        if not as_required(check)
+    ]
+    roles = {check["role"] for check in checks}
+    is_theorem = claim["id"].split("/")[-1].startswith("theorem")
+    if "check" not in roles and (is_theorem or not claim["pure_logic"]):
+        found.append("it has no check")
+    if "control" not in roles and is_theorem:
+        found.append("it has no control")
+    if claim["verdict"] == "false" and not any(check["refutation"] for check in checks):
+        found.append("it is called false, but has no counterexample")
+    if claim["verdict"] in ("false", "corrected") and not claim["errata"]:
+        found.append(f"it is called {claim['verdict']}, but has no erratum")
+    return found

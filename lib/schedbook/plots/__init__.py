@@ -1,0 +1,20 @@
+"""The book's one plot style, and its figures, tables, schedule charts and sliders."""
+
+from schedbook.plots.charts import estimates, schedule
+from schedbook.plots.figures import show, slider
+from schedbook.plots.style import COLOURS, GREY, INK, colour, figure, label
+from schedbook.plots.tables import table
+
+__all__ = [
+    "COLOURS",
+    "GREY",
+    "INK",
+    "colour",
+    "estimates",
+    "figure",
+    "label",
+    "schedule",
+    "show",
+    "slider",
+    "table",
+]

@@ -1,0 +1,69 @@
+"""The two charts that every part draws: estimates with intervals, and schedules."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from schedbook.evidence.intervals import mean_interval
+from schedbook.plots.style import COLOURS, GREY, INK, MARKERS, POLICY_LOOKS, colour, label
+
+
+def estimates(
+    axes: Axes, table: pd.DataFrame, x: str, y: str, *, by: str | None = None, **options: Any
+) -> None:
+    """Plot a sweep's mean of `y` against `x` with 99.9% intervals, one series per value of `by`.
+
+    Points are left unjoined, since a line means an exact curve. `options` go to ``errorbar``.
+    """
+    series = table.groupby(by, sort=False) if by else [(None, table)]
+    for index, (name, rows) in enumerate(series):
+        points = {at: mean_interval(values) for at, values in rows.groupby(x)[y]}
+        means = np.array([point.estimate for point in points.values()])
+        half = np.array([point.high - point.estimate for point in points.values()])
+        shade = colour(name) if name in POLICY_LOOKS else COLOURS[index % len(COLOURS)]
+        look: dict[str, Any] = {
+            "color": shade,
+            "marker": MARKERS[COLOURS.index(shade)],
+            "label": None if name is None else label(name),
+            "linestyle": "none",
+            "elinewidth": 1,
+            "capsize": 2,
+        }
+        axes.errorbar(list(points), means, np.where(np.isfinite(half), half, 0), **look | options)
+
+
+def schedule(
+    axes: Axes,
+    rows: Sequence[str],
+    row: ArrayLike,
+    start: ArrayLike,
+    end: ArrayLike,
+    *,
+    color: str | Sequence[str] = COLOURS[0],
+    arrival: ArrayLike | None = None,
+    leave: ArrayLike | None = None,
+    deadline: ArrayLike | None = None,
+) -> None:
+    """Draw a bar from `start` to `end` on the line numbered `row`, for each spell of service.
+
+    `rows` names the lines, from the top. The other options give one time per line: a dot marks
+    `arrival`, a thin line runs from there to `leave`, and a tick marks an absolute `deadline`.
+    """
+    begins, lines = np.asarray(start, dtype=float), np.arange(len(rows))
+    lengths = np.asarray(end, dtype=float) - begins
+    axes.barh(row, lengths, left=begins, height=0.55, color=color, edgecolor="white", zorder=2)
+    if arrival is not None:
+        axes.plot(arrival, lines, "o", color=INK, markersize=4, zorder=3, clip_on=False)
+        if leave is not None:
+            axes.hlines(lines, arrival, leave, color=GREY, linewidth=1, zorder=1)
+    if deadline is not None:
+        axes.plot(deadline, lines, "|", color=INK, markersize=15, markeredgewidth=2, zorder=3)
+    axes.set_yticks(lines, labels=rows)
+    axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel="Time")
+    axes.grid(axis="y", visible=False)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)

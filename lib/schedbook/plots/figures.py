@@ -1,0 +1,100 @@
+"""Showing figures, each with a caption and alt text, still or behind a slider."""
+
+import html
+import io
+import warnings
+from collections.abc import Callable, Iterable
+from typing import Any
+from urllib.parse import quote
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogFormatter, ScalarFormatter
+
+from schedbook.display import as_html, emit
+
+# Inline, so that the slider also works in JupyterLab and in a saved copy of the page.
+_ON_INPUT = (
+    "const box = this.closest('.sb-slider'), frames = [...box.querySelectorAll('img')];"
+    "frames.forEach((frame, i) => frame.style.display = i == this.value ? 'block' : 'none');"
+    "const shown = frames[this.value].dataset.value;"
+    "box.querySelector('output').value = shown; this.setAttribute('aria-valuetext', shown)"
+)
+
+
+def show(figure: Figure, *, caption: str, alt: str) -> None:
+    """Show a figure. `caption` says what is plotted, and `alt` what a sighted reader would see."""
+    svg = _svg(figure)
+    record = {"kind": "figure", "svg": svg, "caption": caption, "alt": alt}
+    emit(record, markup=_captioned(_image(svg, alt), caption), text=caption)
+
+
+def slider(
+    draw: Callable[[Any], Figure],
+    values: Iterable[Any],
+    *,
+    label: str,
+    caption: str,
+    alt: str,
+    start: int = 0,
+) -> None:
+    """Show ``draw(value)`` for each value, behind a slider that needs no server.
+
+    The slider opens at index `start`, and that frame stands for it in print. Fix the limits of the
+    axes in `draw`, so that only the data moves. Twenty frames are plenty.
+    """
+    values = list(values)
+    frames = [_svg(draw(value)) for value in values]
+    shown = [f"{value:.4g}" if isinstance(value, float) else str(value) for value in values]
+    start = range(len(frames))[start]
+    images = "".join(
+        _image(svg, f"{alt} {label}: {value}.", value=value, visible=index == start)
+        for index, (svg, value) in enumerate(zip(frames, shown, strict=True))
+    )
+    opening = html.escape(shown[start])
+    controls = (
+        f'<div class="sb-slider">{images}<label style="display:flex;gap:0.8em;align-items:center;'
+        f'max-width:32em;margin:0.4em auto">{html.escape(label)}'
+        f'<input type="range" min="0" max="{len(frames) - 1}" value="{start}" autocomplete="off" '
+        f'aria-valuetext="{opening}" style="flex:1;min-width:5em" oninput="{_ON_INPUT}">'
+        f'<output style="min-width:3.5em">{opening}</output></label></div>'
+    )
+    record = {"kind": "figure", "svg": frames[start], "caption": caption, "alt": alt}
+    record |= {"slider": controls, "still": f"{label}: {shown[start]}."}
+    emit(record, markup=_captioned(controls, caption), text=caption)
+
+
+def _svg(figure: Figure) -> str:
+    _warn_of_bare_axes(figure)
+    buffer = io.StringIO()
+    figure.savefig(buffer, format="svg", dpi=200, metadata={"Date": None, "Creator": None})
+    return buffer.getvalue()
+
+
+def _warn_of_bare_axes(figure: Figure) -> None:
+    for axes in (axes for axes in figure.axes if axes.axison):
+        for axis, shared, overall in (
+            (axes.xaxis, axes.get_shared_x_axes(), figure.get_supxlabel()),
+            (axes.yaxis, axes.get_shared_y_axes(), figure.get_supylabel()),
+        ):
+            name = axis.axis_name
+            labels = [getattr(other, f"get_{name}label")() for other in shared.get_siblings(axes)]
+            numeric = isinstance(axis.get_major_formatter(), ScalarFormatter | LogFormatter)
+            ticked = axis.get_visible() and len(axis.get_ticklocs()) > 0
+            if numeric and ticked and not (overall or any(labels)):
+                warnings.warn(f"a figure's {name} axis has no label", stacklevel=4)
+
+
+def _image(svg: str, alt: str, *, value: str = "", visible: bool = True) -> str:
+    source = quote(" ".join(svg.split()), safe=" /=:;,.()-")
+    return (
+        f'<img class="sb-plot" src="data:image/svg+xml,{source}" alt="{html.escape(alt)}" '
+        f'data-value="{html.escape(value)}" style="width:100%;max-width:46em;margin:auto;'
+        f'display:{"block" if visible else "none"}">'
+    )
+
+
+def _captioned(body: str, caption: str) -> str:
+    return (
+        f'<figure style="margin:0;max-width:46em">{body}'
+        f"<figcaption>{as_html(caption)}</figcaption></figure>"
+    )

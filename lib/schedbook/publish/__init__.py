@@ -1,0 +1,1 @@
+"""Executing the notebooks, judging their checks, and rendering the book."""

@@ -1,0 +1,67 @@
+"""Where a book's sources are, and what they list."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+
+@dataclass(frozen=True)
+class Book:
+    root: Path
+
+    @classmethod
+    def around(cls, place: Path) -> "Book":
+        """The book whose sources hold `place`."""
+        for folder in (place.resolve(), *place.resolve().parents):
+            if (folder / "_toc.yml").is_file():
+                return cls(folder)
+        raise ValueError(
+            f"there is no _toc.yml in or above {place}. `schedbook init DIR` makes a book"
+        )
+
+    @property
+    def output(self) -> Path:
+        return self.root / "_build"
+
+    def name_of(self, path: Path) -> str:
+        return path.resolve().relative_to(self.root).as_posix()
+
+    def notebooks(self) -> list[str]:
+        """The notebooks in the table of contents, in order, as paths from the root."""
+        entries = _files_in(read_yaml(self.root / "_toc.yml"))
+        names = (entry.removesuffix(".ipynb") + ".ipynb" for entry in entries)
+        return [name for name in names if (self.root / name).is_file()]
+
+    def listed_claims(self) -> dict[str, str]:
+        """The notebook that must judge each claim."""
+        with (self.root / "book" / "claims.csv").open(encoding="utf-8-sig", newline="") as file:
+            return {row["id"]: row["notebook"] for row in csv.DictReader(file)}
+
+    def profile(self, profile: str, notebook: str) -> dict[str, Any]:
+        """The parameters that a profile sets for a notebook. `quick` is the defaults."""
+        within = Path(*Path(notebook).parts[1:]).with_suffix(".yaml")
+        path = self.root / "profiles" / profile / within
+        return read_yaml(path) if path.is_file() else {}
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        content = yaml.safe_load(path.read_bytes()) or {}
+    except yaml.YAMLError as error:
+        raise ValueError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(content, dict):
+        raise ValueError(f"{path} must hold lines of the form `name: value`")
+    return content
+
+
+def _files_in(entry: Any) -> Iterator[str]:
+    if isinstance(entry, dict):
+        yield from (entry[key] for key in ("root", "file") if key in entry)
+        entry = list(entry.values())
+    if isinstance(entry, list):
+        for child in entry:
+            yield from _files_in(child)

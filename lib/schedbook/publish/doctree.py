@@ -1,0 +1,41 @@
+"""Small pieces of a Sphinx document. Text stays text in all of them, apart from its math."""
+
+from collections.abc import Sequence
+
+from docutils import nodes
+
+from schedbook.display import split_math
+
+
+def inline(text: str) -> list[nodes.Node]:
+    return [
+        nodes.math(piece, piece) if is_math else nodes.Text(piece)
+        for piece, is_math in split_math(text)
+    ]
+
+
+def paragraph(text: str, *, lead: str = "", classes: Sequence[str] = ()) -> nodes.paragraph:
+    opening = [nodes.strong("", "", *inline(lead)), nodes.Text(" ")] if lead else []
+    return nodes.paragraph("", "", *opening, *inline(text), classes=list(classes))
+
+
+def table(
+    header: Sequence[str],
+    rows: Sequence[Sequence[Sequence[nodes.Node]]],
+    *,
+    widths: Sequence[int] | None = None,
+) -> nodes.table:
+    """A table in which each cell is a list of paragraphs."""
+
+    def row(cells: Sequence[Sequence[nodes.Node]]) -> nodes.row:
+        return nodes.row("", *(nodes.entry("", *cell) for cell in cells))
+
+    columns = [nodes.colspec(colwidth=width) for width in widths or [1] * len(header)]
+    head = nodes.thead("", row([[paragraph(name)] for name in header]))
+    group = nodes.tgroup("", *columns, head, nodes.tbody("", *map(row, rows)), cols=len(header))
+    sizing = ["colwidths-given", "longtable"] if widths else ["colwidths-auto"]
+    return nodes.table("", group, classes=["sb-table", *sizing])
+
+
+def anchor(claim_id: str) -> str:
+    return nodes.make_id(f"claim-{claim_id}")

@@ -1,0 +1,84 @@
+"""Executing one notebook with papermill, on this Python."""
+
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
+
+from schedbook.publish import notebooks
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What a notebook's sweeps may use. None of it changes their numbers."""
+
+    store: Path | None = None
+    workers: int | None = None
+    scheduler: str | None = None
+
+    def environment(self) -> dict[str, str]:
+        chosen = {
+            f"SCHEDBOOK_{key.upper()}": str(value) for key, value in vars(self).items() if value
+        }
+        return {**os.environ, **chosen}
+
+
+@dataclass(frozen=True)
+class Execution:
+    notebook: NotebookNode
+    error: str | None
+
+
+def execute(
+    source: NotebookNode, parameters: Mapping[str, Any], resources: Resources, *, progress: bool
+) -> Execution:
+    """Run a notebook. If a cell raises, the result holds the cells so far and says why."""
+
+    class OwnPython(AsyncKernelManager):
+        def _kernel_spec_manager_default(self) -> KernelSpecManager:
+            # With no folders to search, "python3" can only mean this interpreter.
+            return KernelSpecManager(kernel_dirs=[])
+
+        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+            await super().start_kernel(**options, env=resources.environment())
+
+    error = None
+    with TemporaryDirectory() as folder:
+        before, after = Path(folder, "before.ipynb"), Path(folder, "after.ipynb")
+        before.write_bytes(notebooks.as_bytes(source))
+        try:
+            papermill.execute_notebook(
+                before,
+                after,
+                parameters=dict(parameters),
+                kernel_name="python3",
+                language="python",
+                kernel_manager_class=OwnPython,
+                extra_arguments=["--log-level=ERROR", "--HistoryManager.enabled=False"],
+                progress_bar=progress,
+                stderr_file=sys.stderr if progress else None,
+                request_save_on_cell_execute=False,
+                start_timeout=300,
+            )
+        except papermill.PapermillExecutionError as raised:
+            first_line = raised.source.strip().partition("\n")[0]
+            error = (
+                f"cell {raised.exec_count} ({first_line}) raised {raised.ename}: {raised.evalue}"
+            )
+        except DeadKernelError:
+            error = "the kernel died: it was interrupted, or ran out of memory"
+        notebook = notebooks.read(after)
+    # Papermill's notes hold timings and local paths, which would make equal runs differ.
+    for holder in (notebook, *notebook.cells):
+        holder.metadata.pop("papermill", None)
+        holder.metadata.pop("execution", None)
+    return Execution(notebook, error)

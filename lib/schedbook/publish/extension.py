@@ -1,0 +1,65 @@
+"""The book's Sphinx extension, which `_config.yml` loads."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.transforms import SphinxTransform
+from sphinx_exercise.nodes import solution_node
+
+from schedbook.publish import doctree, notebooks, summaries
+from schedbook.publish.render import STAMP
+
+
+class FoldSolutionCode(SphinxTransform):
+    """Move each code cell tagged ``solution`` into the solution box before it."""
+
+    default_priority = 100
+
+    def apply(self, **options: Any) -> None:
+        for cell in list(self.document.findall(nodes.container)):
+            if "tag_solution" in cell["classes"]:
+                box = cell.previous_sibling()
+                if not isinstance(box, solution_node):
+                    message = "a cell tagged solution must come right after a solution box"
+                    self.document.reporter.warning(message, base_node=cell)
+                    continue
+                cell.parent.remove(cell)
+                box.children[-1].append(cell)
+
+
+def state_profile_and_seed(app: Sphinx, document: nodes.document) -> None:
+    source = Path(app.env.doc2path(app.env.docname))
+    if source.suffix == ".ipynb":
+        notebook = notebooks.read(source)
+        profile = notebook.metadata.get("schedbook", {}).get("profile", "quick")
+        seed = notebooks.parameters(notebook).get("seed")
+        text = f"This page was computed with the {profile} profile and seed {seed}."
+        document.append(doctree.paragraph(text, classes=["sb-small", "sb-provenance"]))
+
+
+def write_ledger(app: Sphinx, error: Exception | None) -> None:
+    if error is None and app.builder.format == "html":
+        ledger = json.dumps(summaries.ledger_of(app.env), indent=1, allow_nan=False)
+        Path(app.outdir, "claims.json").write_text(ledger + "\n")
+
+
+def forget_stamp(app: Sphinx) -> None:
+    """Stock jupyter-book writes over the published site, which then counts as out of date."""
+    Path(app.outdir, STAMP).unlink(missing_ok=True)
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_directive("verdicts", summaries.SummaryDirective)
+    app.add_directive("errata", summaries.SummaryDirective)
+    app.add_transform(FoldSolutionCode)
+    app.connect("builder-inited", forget_stamp)
+    app.connect("doctree-read", state_profile_and_seed)
+    app.connect("env-updated", summaries.pages_with_summaries)
+    app.connect("doctree-resolved", summaries.fill_summaries, priority=100)
+    app.connect("build-finished", write_ledger)
+    # Cards and summaries hold math that Sphinx has not seen when it chooses a page's scripts.
+    app.set_html_assets_policy("always")
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

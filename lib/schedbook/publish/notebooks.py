@@ -1,0 +1,95 @@
+"""Reading a notebook: its parameters, and the records in its outputs."""
+
+import ast
+import difflib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+from schedbook.display import RECORD_TYPE, Record
+
+
+def read(path: Path) -> NotebookNode:
+    try:
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{path} is not a Jupyter notebook") from error
+
+
+def as_bytes(notebook: NotebookNode) -> bytes:
+    return (nbformat.writes(notebook) + "\n").encode()
+
+
+def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def has_tag(cell: NotebookNode, *tags: str) -> bool:
+    return not set(tags).isdisjoint(cell.metadata.get("tags", ()))
+
+
+def records(notebook: NotebookNode) -> Iterator[Record]:
+    for cell in code_cells(notebook):
+        for output in cell.outputs:
+            if record := output.get("data", {}).get(RECORD_TYPE):
+                yield record
+
+
+def parameters(notebook: NotebookNode) -> dict[str, Any]:
+    """The notebook's parameters and their values, after any that papermill injected."""
+    values: dict[str, Any] = {}
+    for cell in code_cells(notebook):
+        if has_tag(cell, "parameters", "injected-parameters"):
+            try:
+                # Run rather than parsed, since a default may be written as 10**6.
+                exec(cell.source, {}, values)
+            except Exception as error:
+                raise ValueError(f"the parameters cell raised {error!r}") from None
+    return values
+
+
+def checked_parameters(notebook: NotebookNode, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Refuse unknown names, and give each value the type of the default that it replaces."""
+    defaults = parameters(notebook)
+    for name in given:
+        if name not in defaults:
+            close = difflib.get_close_matches(name, defaults, n=1)
+            hint = f" Did you mean {close[0]}?" if close else ""
+            names = ", ".join(defaults) or "none"
+            raise ValueError(f"there is no parameter {name!r}.{hint} The parameters are: {names}")
+    return {name: _like(defaults[name], value, name) for name, value in given.items()}
+
+
+def _like(default: Any, value: Any, name: str) -> Any:
+    if isinstance(default, str):
+        return str(value)
+    if isinstance(value, str):
+        value = _literal(value)
+    if isinstance(default, list | tuple):
+        if isinstance(value, str):
+            value = [item.strip(" '\"") for item in value.strip("[]()").split(",")]
+        items = value if isinstance(value, list | tuple) else [value]
+        # In a list such as [1, 0.5], the float shows that fractions are welcome.
+        floats = [item for item in default if isinstance(item, float)]
+        example = next(iter(floats or default), None)
+        return [_like(example, item, name) for item in items]
+    if isinstance(default, bool):
+        if not isinstance(value, bool):
+            raise ValueError(f"parameter {name} is {value!r}, but must be true or false")
+    elif isinstance(default, int | float):
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise ValueError(f"parameter {name} is {value!r}, but must be a number")
+        if isinstance(default, int) and value % 1 != 0:
+            raise ValueError(f"parameter {name} is {value!r}, but must be a whole number")
+        return type(default)(value)
+    return value
+
+
+def _literal(text: str) -> Any:
+    try:
+        return ast.literal_eval({"true": "True", "false": "False"}.get(text, text))
+    except (ValueError, SyntaxError):
+        return text

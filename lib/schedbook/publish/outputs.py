@@ -1,0 +1,61 @@
+"""The MyST-NB plugin that turns the library's cell outputs into parts of a page."""
+
+import re
+
+from docutils import nodes
+from myst_nb.core.render import MimeData, MimeRenderPlugin, NbElementRenderer
+from sphinx.addnodes import only
+
+from schedbook.display import RECORD_TYPE, Record
+from schedbook.evidence import cards
+from schedbook.publish import doctree
+
+_LEAD = re.compile(r"\[(.*?)\] ")
+
+
+class OutputRenderer(MimeRenderPlugin):
+    mime_priority_overrides = (("*", RECORD_TYPE, 1),)
+
+    @staticmethod
+    def handle_mime(
+        renderer: NbElementRenderer, data: MimeData, inline: bool
+    ) -> list[nodes.Element] | None:
+        if data.mime_type != RECORD_TYPE:
+            return None
+        record: Record = data.content  # type: ignore[assignment]
+        if record["kind"] == "figure":
+            return [_figure(renderer, record)]
+        if record["kind"] == "table":
+            rows = [[[doctree.paragraph(cell)] for cell in row] for row in record["rows"]]
+            return [doctree.table(record["header"], rows)]
+        if record["kind"] == "check":
+            return _card(cards.check_html(record["check"]), [cards.check_line(record["check"])])
+        claim = record["claim"]
+        if environment := renderer.renderer.sphinx_env:
+            # Sphinx forgets a page's metadata when it reads the page again, as the ledger must.
+            environment.metadata[environment.docname].setdefault("claims", []).append(record)
+        target = nodes.target(ids=[doctree.anchor(claim["id"])])
+        card = _card(cards.claim_html(claim), cards.claim_lines(claim))
+        return [target, nodes.container("", *card)]
+
+
+def _card(markup: str, lines: list[str]) -> list[nodes.Element]:
+    printed = []
+    for line in lines:
+        lead = _LEAD.match(line)
+        text = line[lead.end() :] if lead else line
+        printed.append(doctree.paragraph(text, lead=f"[{lead[1]}]" if lead else ""))
+    on_paper = only("", nodes.block_quote("", *printed), expr="latex")
+    return [nodes.raw("", markup, format="html"), on_paper]
+
+
+def _figure(renderer: NbElementRenderer, record: Record) -> nodes.figure:
+    [image] = renderer.render_image(MimeData("image/svg+xml", record["svg"]))
+    image["alt"] = record["alt"]
+    image["classes"].append("sb-plot")
+    caption = nodes.caption("", "", *doctree.inline(record["caption"]))
+    if "slider" not in record:
+        return nodes.figure("", image, caption, classes=["sb-figure"])
+    moving = nodes.raw("", record["slider"], format="html")
+    still = only("", image, doctree.paragraph(record["still"]), expr="latex")
+    return nodes.figure("", moving, still, caption, classes=["sb-figure"])

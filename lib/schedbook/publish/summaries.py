@@ -1,0 +1,111 @@
+"""The Verdicts and Errata tables, made from the ledger once every page has been read."""
+
+from collections.abc import Iterator
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.util import logging
+from sphinx.util.docutils import SphinxDirective
+from sphinx.util.nodes import make_refnode
+
+from schedbook.display import Record
+from schedbook.evidence import cards
+from schedbook.publish import doctree
+from schedbook.publish.ledger import claims_in
+
+logger = logging.getLogger(__name__)
+
+
+class Summary(nodes.General, nodes.Element):
+    """Holds the place of a table until the ledger is complete."""
+
+
+class SummaryDirective(SphinxDirective):
+    """``{verdicts} PART`` or ``{errata} PART``."""
+
+    required_arguments = 1
+
+    def run(self) -> list[nodes.Node]:
+        self.env.metadata[self.env.docname]["summarises"] = True
+        return [Summary(kind=self.name, part=self.arguments[0])]
+
+
+def ledger_of(environment: BuildEnvironment) -> list[Record]:
+    """Every claim, in reading order."""
+    return [
+        claim
+        for page in dict.fromkeys(_reading_order(environment, environment.config.root_doc))
+        for claim in claims_in(environment.metadata[page].get("claims", []), f"{page}.ipynb")
+    ]
+
+
+def pages_with_summaries(app: Sphinx, environment: BuildEnvironment) -> list[str]:
+    return [page for page, metadata in environment.metadata.items() if metadata.get("summarises")]
+
+
+def fill_summaries(app: Sphinx, document: nodes.document, page: str) -> None:
+    for summary in list(document.findall(Summary)):
+        claims = [c for c in ledger_of(app.env) if c["id"].startswith(f"{summary['part']}/")]
+        make = _verdicts if summary["kind"] == "verdicts" else _errata
+        summary.replace_self(make(app, page, claims) if claims else [])
+
+
+def _reading_order(environment: BuildEnvironment, page: str) -> Iterator[str]:
+    yield page
+    for child in environment.toctree_includes.get(page, []):
+        yield from _reading_order(environment, child)
+
+
+def _verdicts(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
+    rows = [
+        [
+            [_link_to_card(app, page, claim), _badged(app, claim["verdict"])],
+            [
+                doctree.paragraph(claim["statement"]),
+                *(_badged(app, part["verdict"], part["statement"]) for part in claim["parts"]),
+                doctree.paragraph(cards.evidence_in_words(claim), classes=["sb-small"]),
+            ],
+        ]
+        for claim in claims
+    ]
+    return [doctree.table(["Claim", "What it says, and the evidence"], rows, widths=[22, 78])]
+
+
+def _errata(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
+    rows = [
+        [
+            [_link_to_card(app, page, claim)],
+            [
+                doctree.paragraph(erratum["printed"], lead="Printed:"),
+                doctree.paragraph(erratum["true"], lead="True:"),
+                _link_to_section(app, page, claim, erratum["where"]),
+            ],
+        ]
+        for claim in claims
+        for erratum in claim["errata"]
+    ]
+    return [doctree.table(["Claim", "Erratum"], rows, widths=[22, 78])] if rows else []
+
+
+def _badged(app: Sphinx, verdict: str, text: str = "") -> nodes.paragraph:
+    if app.builder.format != "html":
+        return doctree.paragraph(text, lead=f"[{verdict}]")
+    badge = nodes.raw("", cards.verdict_badge(verdict), format="html")
+    return nodes.paragraph("", "", badge, *doctree.inline(f" {text}"))
+
+
+def _link_to_card(app: Sphinx, page: str, claim: Record) -> nodes.paragraph:
+    target, title = claim["notebook"].removesuffix(".ipynb"), doctree.inline(claim["title"])
+    link = make_refnode(app.builder, page, target, doctree.anchor(claim["id"]), title)
+    return nodes.paragraph("", "", link)
+
+
+def _link_to_section(app: Sphinx, page: str, claim: Record, label: str) -> nodes.paragraph:
+    labels = app.env.domaindata["std"]["labels"]
+    if label not in labels:
+        logger.warning("%s: an erratum names the unknown section label %r", claim["id"], label)
+        return nodes.paragraph()
+    target, anchor, title = labels[label]
+    link = make_refnode(app.builder, page, target, anchor, nodes.Text(title))
+    return nodes.paragraph("", "", nodes.Text("Shown in: "), link, classes=["sb-small"])

@@ -1,0 +1,118 @@
+"""One experiment, repeated over a grid, as a tidy table."""
+
+import itertools
+import math
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import joblib
+import pandas as pd
+from tqdm import tqdm
+
+from schedbook import inputs
+from schedbook.runs.cluster import run_on_cluster
+from schedbook.runs.identity import identify
+from schedbook.runs.pieces import Experiment, Piece
+from schedbook.runs.store import Store
+from schedbook.runs.workers import run_locally
+
+Grid = Mapping[str, Iterable[Any]] | Sequence[Mapping[str, Any]]
+
+# Enough pieces to share out and to lose little in a crash, and few enough to store cheaply.
+_PIECES_WANTED = 64
+
+
+def sweep(
+    experiment: Experiment,
+    grid: Grid,
+    *,
+    replications: int,
+    seed: int,
+    common: Collection[str] = ("policy",),
+    workers: int | None = None,
+    store: str | Path | None = None,
+    scheduler: str | None = None,
+) -> pd.DataFrame:
+    """Call ``experiment(rng, **point)`` `replications` times at every point of `grid`.
+
+    Parameters
+    ----------
+    experiment
+        Returns a dict of measures, or a list of them. Its result must depend only on its
+        arguments and on the variables that it reads. Its name enters the seed, so two experiments
+        with different names are independent.
+    grid
+        A dict of axes, whose product is taken, or a list of points. ``{}`` is a single point.
+    common
+        The axes that do not enter the seed. Along them a replication sees common random numbers.
+    workers, store, scheduler
+        How many local processes to use, a folder that keeps finished pieces, and the address of
+        a Dask scheduler. None of them changes the numbers. They default to the environment's
+        ``SCHEDBOOK_WORKERS``, ``SCHEDBOOK_STORE`` and ``SCHEDBOOK_SCHEDULER``, and then to every
+        core, no store and no cluster.
+
+    Returns
+    -------
+    A table with the point, ``replication`` and the measures as columns, in the grid's order.
+
+    Examples
+    --------
+    >>> def throw(rng, dice):
+    ...     return {"total": rng.integers(1, 7, dice).sum()}
+    >>> sweep(throw, {"dice": [1, 10]}, replications=3, seed=0).shape
+    (6, 3)
+    """
+    replications = inputs.count("replications", replications, least=1)
+    workers = workers or int(os.environ.get("SCHEDBOOK_WORKERS") or joblib.cpu_count())
+    store = store or os.environ.get("SCHEDBOOK_STORE")
+    scheduler = scheduler or os.environ.get("SCHEDBOOK_SCHEDULER")
+    name = getattr(experiment, "func", experiment).__name__
+    points = _points(grid)
+    code, units = identify(experiment) if store or scheduler else ("", set())
+    kept = Store(Path(store), code) if store else None
+
+    pieces = []
+    for point in points:
+        point_id, point_units = identify(point) if code else ("", set())
+        units |= point_units
+        stream = (name, *sorted(item for item in point.items() if item[0] not in common))
+        for block in _blocks(replications, math.ceil(_PIECES_WANTED / len(points))):
+            pieces.append(Piece(point, point_id, block, seed, stream))
+
+    loaded = [kept.load(piece) if kept else None for piece in pieces]
+    results = {number: rows for number, rows in enumerate(loaded) if rows is not None}
+    missing = {number: piece for number, piece in enumerate(pieces) if number not in results}
+    running = (
+        run_on_cluster(experiment, missing, scheduler, units)
+        if scheduler and missing
+        else run_locally(experiment, missing, inputs.count("workers", workers, least=1))
+    )
+    bar = tqdm(running, name, len(pieces), initial=len(results), unit="piece", leave=False, delay=1)
+    for number, rows in bar:
+        results[number] = rows
+        if kept:
+            kept.save(pieces[number], rows)
+    return pd.DataFrame(
+        piece.point | row for number, piece in enumerate(pieces) for row in results[number]
+    )
+
+
+def _points(grid: Grid) -> list[dict[str, Any]]:
+    if isinstance(grid, Mapping):
+        for axis, values in grid.items():
+            if isinstance(values, str) or not isinstance(values, Iterable):
+                raise ValueError(f"grid[{axis!r}] is {values!r}, but must be a list of values")
+        grid = [
+            dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())
+        ]
+    if not grid:
+        raise ValueError("grid has no points")
+    return [dict(point) for point in grid]
+
+
+def _blocks(replications: int, most: int) -> Iterator[range]:
+    size = math.ceil(replications / most)
+    for start in range(0, replications, size):
+        yield range(start, min(start + size, replications))
