@@ -1,0 +1,34 @@
+"""Priority policies as keys. The smallest key is served first, and ties go to the newer job."""
+
+import numpy as np
+
+from schedbook.inputs import Floats
+from schedbook.rules import Rule, keys_from
+
+POLICIES = ("greedy", "lifo_pr", "ps", "fifo")
+
+
+def priority_keys(
+    policy: str | Rule, arrival: Floats, reward: Floats, rate: Floats, decay: float | Floats
+) -> tuple[Floats, Floats]:
+    """Return each job's key on arrival, and how fast the key rises with the job's age.
+
+    The jobs are in order of arrival. The second array is empty when keys are fixed.
+    """
+    fixed = np.empty(0)
+    if callable(policy):
+        visible = {"arrival": arrival, "reward": reward, "rate": rate}
+        return keys_from(policy, visible | {"decay": np.full(len(arrival), decay)}), fixed
+    if policy == "fifo":
+        return np.arange(len(arrival), dtype=np.float64), fixed
+    if policy == "lifo_pr":
+        return np.zeros(len(arrival)), fixed  # All keys tie, so the newest job wins.
+
+    # Greedy's index is reward * rate * exp(-decay * age). Its logarithm cannot underflow with age.
+    with np.errstate(divide="ignore"):
+        key = -np.log(reward * rate)
+    if isinstance(decay, np.ndarray):
+        return key, decay
+    # One decay shrinks all indices alike, so they may be compared at any one time. The first
+    # arrival is better than time 0, because timestamps would swamp the logarithm.
+    return key - decay * (arrival - arrival[:1]), fixed
