@@ -33,6 +33,8 @@ sphinx:
       default_mode: auto
     nb_execution_raise_on_error: true
     nb_merge_streams: true
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
     # "Figure" is kept for the papers' own figures.
     numfig_format:
       figure: Plot %s.
@@ -40,5 +42,7 @@ sphinx:
     bibtex_default_style: plain
     autodoc_typehints: none
     autodoc_member_order: bysource
+    napoleon_use_ivar: true
+    proof_title_format: " %t"
     add_module_names: false
     default_role: literal

@@ -9,8 +9,8 @@ parts:
   - caption: Decaying rewards
     chapters:
       - file: book/rewards
-      - file: notebooks/rewards/lemmas
       - file: notebooks/rewards/theorem-3-6
+      - file: notebooks/rewards/lemmas
       - file: notebooks/rewards/experiments
       - file: notebooks/rewards/overload
   - caption: Manual
