@@ -1,0 +1,180 @@
+"""The exact law of one slot's demand on infinitely many machines, and its large deviations.
+
+The demand is a sum over *cohorts*, the jobs that arrived in one slot. The newest cohort asks for
+its map work and older ones for reduce work, so the parts are independent whatever the coupling.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from scipy import fft, optimize, special
+
+from schedbook import inputs
+from schedbook.inputs import Floats
+from schedbook.mapreduce import laws
+from schedbook.mapreduce.workloads import Workload
+
+_MOST_MACHINES = 10**7
+_MOST_SLOTS = 1000
+_LIGHT_TAIL = 2**16
+_STEEPEST = 200.0
+
+
+def demand_moments(workload: Workload, *, preemptive: bool, slot: int = 100) -> tuple[float, float]:
+    """Return the mean and the variance of the demand in `slot`, per unit of arrival rate.
+
+    >>> demand_moments(Workload(map_work=1, reduce_work=10), preemptive=True)
+    (11.0, 101.0)
+    """
+    parts = []
+    for law, age in _cohorts(workload, preemptive, slot):
+        if age is None:
+            parts.append([laws.moment("work", law, power) for power in (1, 2)])
+        else:
+            mass = _running_tasks(workload, age)
+            parts.append([float(mass @ np.arange(len(mass)) ** power) for power in (1, 2)])
+    means, squares = np.array(parts).T
+    variances = squares if workload.counts == "poisson" else squares - means**2
+    return float(means.sum()), float(variances.sum())
+
+
+def overflow_probability(
+    workload: Workload, *, machines: int, load: float, preemptive: bool, slot: int = 100
+) -> float:
+    """Return the probability that the demand in `slot` exceeds `machines`, up to 10^7 of them.
+
+    The sum's law comes from a Fourier transform. It is first tilted so that its mean is
+    `machines`, which keeps about six correct digits however small the answer.
+
+    >>> ones = Workload(map_work=1, reduce_work=1)
+    >>> round(overflow_probability(ones, machines=2, load=0.5, preemptive=True), 6)  # 1 - 2.5/e
+    0.080301
+    """
+    rate, poisson = workload.rate(machines, load), workload.counts == "poisson"
+    if max(load, 1) * machines > _MOST_MACHINES:
+        raise ValueError(f"machines is {machines} at load {load}, but the limit is 10^7 units")
+    machines, parts, log_none_huge = int(machines), [], 0.0
+    # One job that asks for more than all the machines settles the matter, so set those aside.
+    for law, age in _cohorts(workload, preemptive, slot):
+        mass = laws.masses(law, machines) if age is None else _running_tasks(workload, age)
+        huge, mass = mass[machines + 1 :].sum(), mass[: machines + 1]
+        if huge >= 1 and not poisson:
+            return float(rate > 0)
+        log_none_huge += -rate * huge if poisson else rate * math.log1p(-huge)
+        parts.append(np.trim_zeros(mass if poisson else mass / mass.sum(), "b"))
+    if poisson:  # Independent compound Poisson sums merge into one.
+        merged = np.zeros(max(1, *map(len, parts)))
+        for mass in parts:
+            merged[: len(mass)] += mass
+        parts = [merged]
+    rest = _tail_of_sum(parts, rate, machines, poisson)
+    return min(1.0, -math.expm1(log_none_huge) + math.exp(log_none_huge) * rest)
+
+
+def overflow_exponent(workload: Workload, *, load: float) -> float:
+    """Return the rate k at which a preemptive slot's overflow probability falls, like exp(-k N).
+
+    The work must have a light tail, of which nothing is left in floating point at 2^16 units.
+
+    >>> round(overflow_exponent(Workload(map_work=1, reduce_work=10), load=0.88), 6)
+    0.00085
+    """
+    return _exponent(workload, load, poisson=workload.counts == "poisson")
+
+
+def printed_exponent(workload: Workload, *, load: float) -> float:
+    """Return the k of the paper's Theorem 5, which is `overflow_exponent` for fixed counts.
+
+    >>> printed_exponent(Workload(map_work=1, reduce_work=10), load=0.88)
+    inf
+    """
+    return _exponent(workload, load, poisson=False)
+
+
+def _cohorts(workload: Workload, preemptive: bool, slot: int) -> list[tuple[object, int | None]]:
+    """List each cohort's law of work, and the age of its tasks if they are non-preemptive."""
+    if inputs.count("slot", slot, least=1) > _MOST_SLOTS:
+        raise ValueError(f"slot is {slot}, but the limit is {_MOST_SLOTS}")
+    has_map = float(laws.at_least(workload.map_work, 1))
+    if 0 < has_map < 1 - 1e-12:
+        raise ValueError("workload must give map work to every job, or to none")
+    reducing = int(slot) - (has_map > 0)
+    ages = [None] * min(reducing, 1) if preemptive else range(reducing)
+    return [(workload.map_work, None), *((workload.reduce_work, age) for age in ages)]
+
+
+def _running_tasks(workload: Workload, age: int) -> Floats:
+    """Return the law of how many of a job's tasks are longer than `age`."""
+    tail = laws.at_least(workload.reduce_work, workload.tasks * age + 1 + np.arange(workload.tasks))
+    return np.maximum(-np.diff(tail, prepend=1, append=0), 0)
+
+
+def _cumulants(parts: list[Floats], rate: float, poisson: bool) -> Callable[[float], Floats]:
+    """Return a function of s: the sum's log E exp(sX), and its first two derivatives."""
+    supports = [(np.flatnonzero(mass), np.log(mass[mass > 0])) for mass in parts if mass.any()]
+
+    def at(tilt: float) -> Floats:
+        total = np.zeros(3)
+        for units, log_mass in supports:
+            log_weight = log_mass + tilt * units
+            top = log_weight.max()
+            weight = np.exp(log_weight - top)
+            sums = np.array([weight.sum(), weight @ units, (weight * units) @ units])
+            if poisson:
+                total += sums * math.exp(min(top, 500))
+            else:
+                mean = sums[1] / sums[0]
+                total += top + math.log(sums[0]), mean, max(sums[2] / sums[0] - mean**2, 0)
+        return rate * total
+
+    offset = np.array([at(0)[0], 0, 0])
+    return lambda tilt: at(tilt) - offset
+
+
+def _tilt_towards(cumulants: Callable[[float], Floats], target: float) -> float:
+    """Return the s >= 0 that moves the mean to `target`, or `_STEEPEST` if none does."""
+
+    def surplus(log_tilt: float) -> float:
+        return math.log(max(cumulants(math.exp(log_tilt))[1], 1e-300) / target)
+
+    low, high = math.log(1e-12), math.log(_STEEPEST)
+    if surplus(low) >= 0:
+        return 0.0
+    if surplus(high) <= 0:
+        return _STEEPEST
+    return math.exp(optimize.brentq(surplus, low, high, xtol=1e-7))
+
+
+def _tail_of_sum(parts: list[Floats], rate: float, machines: int, poisson: bool) -> float:
+    longest = [len(mass) - 1 for mass in parts]
+    if rate * sum(longest) <= (0 if poisson else machines):
+        return 0.0
+    cumulants = _cumulants(parts, rate, poisson)
+    tilt = _tilt_towards(cumulants, machines + 0.5)
+    log_scale, mean, variance = cumulants(tilt)
+    length = fft.next_fast_len(int(mean + 15 * variance**0.5 + 2 * max(longest)) + 64, real=True)
+    transform = np.ones(length // 2 + 1, complex)
+    for mass in parts:
+        with np.errstate(divide="ignore"):
+            log_weight = np.log(mass) + tilt * np.arange(len(mass))
+        if poisson:
+            one = fft.rfft(np.exp(log_weight), length)
+            transform *= np.exp(rate * (one - one[0]))
+        elif len(mass) > 1:
+            transform *= fft.rfft(special.softmax(log_weight), length) ** rate
+    beyond = fft.irfft(transform, length)[machines + 1 :]
+    untilted = beyond @ np.exp(-tilt * np.arange(len(beyond)))
+    return max(0.0, float(untilted)) * math.exp(log_scale - tilt * (machines + 1))
+
+
+def _exponent(workload: Workload, load: float, *, poisson: bool) -> float:
+    rate = inputs.amount("load", load, positive=True) / sum(workload.means)
+    parts = [laws.masses(law, _LIGHT_TAIL) for law, _ in _cohorts(workload, True, 2)]
+    if any(mass[-1] > 0 for mass in parts):
+        raise ValueError("workload has too heavy a tail for an exponential rate")
+    if not poisson and rate * sum(np.flatnonzero(mass)[-1] for mass in parts) < 1:
+        return math.inf
+    cumulants = _cumulants(parts, rate, poisson)
+    tilt = _tilt_towards(cumulants, 1)
+    return float(tilt - cumulants(tilt)[0])
