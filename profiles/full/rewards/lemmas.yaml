@@ -1,0 +1,2 @@
+replications: 100
+pairs_per_run: 200000
