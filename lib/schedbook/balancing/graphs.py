@@ -1,0 +1,134 @@
+"""The paper's graphs, and any NetworkX graph as arrays."""
+
+import math
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from schedbook.inputs import Integers, Seed, count, one_of
+
+FAMILIES = ("complete", "expander", "erdos_renyi", "hypercube", "grid", "torus")
+MAX_EDGES = 10**7
+
+
+class Adjacency(NamedTuple):
+    """Node number `v` has the neighbours ``neighbours[first[v]:first[v + 1]]``."""
+
+    first: Integers
+    neighbours: Integers
+
+    @property
+    def degrees(self) -> Integers:
+        return np.diff(self.first)
+
+
+def adjacency(graph: nx.Graph) -> Adjacency:
+    """Number the nodes in the graph's order. Only who neighbours whom is read."""
+    if not isinstance(graph, nx.Graph):
+        raise ValueError(f"graph is a {type(graph).__name__}, but must be a NetworkX graph")
+    if graph.is_directed():
+        raise ValueError("graph is directed, but must be undirected: try graph.to_undirected()")
+    if len(graph) == 0:
+        raise ValueError("graph has no nodes")
+    around = dict(graph.adjacency())
+    _check_edges(sum(map(len, around.values())) // 2)
+    number = {node: index for index, node in enumerate(graph)}
+    degrees = [len(around[node]) - (node in around[node]) for node in graph]
+    ends = (number[v] for u, at in number.items() for v in around[u] if number[v] != at)
+    first = np.concatenate([[0], np.cumsum(degrees)])
+    neighbours = np.fromiter(ends, np.int64, first[-1])
+    links = sparse.csr_array((np.ones(len(neighbours)), neighbours, first), (len(graph),) * 2)
+    parts, part = connected_components(links, directed=False)
+    if parts > 1:
+        nodes = list(graph)
+        raise ValueError(
+            f"graph is not connected: no path joins {nodes[0]!r} "
+            f"to {nodes[np.argmax(part != part[0])]!r}"
+        )
+    return Adjacency(first, neighbours)
+
+
+def family(name: str, n: int, *, seed: Seed = 0) -> nx.Graph:
+    """A connected graph on `n` nodes from a family of Table 1, or a torus.
+
+    Parameters
+    ----------
+    name
+        ``"complete"``; ``"expander"``, a random 3-regular graph; ``"erdos_renyi"``, with edge
+        probability ``2 ln(n) / n``; ``"hypercube"``; or the square ``"grid"`` or ``"torus"``.
+    n
+        At least 4. It must be even for an expander, a power of two for a hypercube, and a square
+        for a grid or a torus.
+    seed
+        For the two random families, which are drawn again until connected.
+
+    Examples
+    --------
+    >>> family("hypercube", 8).number_of_edges()
+    12
+    """
+    one_of("name", name, FAMILIES)
+    n = count("n", n, least=4)
+    side, dimension = math.isqrt(n), n.bit_length() - 1
+    degree = {"complete": n - 1, "erdos_renyi": 2 * math.log(n), "hypercube": dimension}
+    _check_edges(int(n * degree.get(name, 4) / 2))
+    if name == "complete":
+        return nx.complete_graph(n)
+    if name == "hypercube":
+        if n != 2**dimension:
+            raise ValueError(f"n is {n}, but must be a power of two for a hypercube")
+        return nx.hypercube_graph(dimension)
+    if name in ("grid", "torus"):
+        if n != side**2:
+            raise ValueError(f"n is {n}, but must be a square for a {name}")
+        return nx.grid_2d_graph(side, side, periodic=name == "torus")
+    if name == "expander" and n % 2:
+        raise ValueError(f"n is {n}, but must be even for a 3-regular graph")
+    rng = np.random.default_rng(seed)
+    while True:  # Most draws are connected.
+        draw = int(rng.integers(2**63))
+        if name == "expander":
+            graph = nx.random_regular_graph(3, n, seed=draw)
+        else:
+            graph = nx.fast_gnp_random_graph(n, degree[name] / n, seed=draw)
+        if nx.is_connected(graph):
+            return graph
+
+
+def pendant_clique(n: int, links: int = 1) -> nx.Graph:
+    """Observation 8's graph: a clique, and a last node joined to the first `links` of its nodes.
+
+    >>> list(pendant_clique(4).edges)
+    [(0, 1), (0, 2), (0, 3), (1, 2)]
+    """
+    n, links = count("n", n, least=2), count("links", links, least=1)
+    if links >= n:
+        raise ValueError(f"links is {links}, but must be less than n = {n}")
+    _check_edges(math.comb(n - 1, 2) + links)
+    graph = nx.complete_graph(n - 1)
+    graph.add_edges_from((node, n - 1) for node in range(links))
+    return graph
+
+
+def barbell(n: int) -> nx.Graph:
+    """Two cliques of ``n / 2`` nodes, joined by one edge.
+
+    >>> barbell(6).number_of_edges()
+    7
+    """
+    n = count("n", n, least=4)
+    if n % 2:
+        raise ValueError(f"n is {n}, but must be even for a barbell")
+    _check_edges(2 * math.comb(n // 2, 2) + 1)
+    return nx.barbell_graph(n // 2, 0)
+
+
+def _check_edges(edges: int) -> None:
+    if edges > MAX_EDGES:
+        raise ValueError(
+            f"graph has {edges:,} edges, but the limit is {MAX_EDGES:,} "
+            "(the simulators take None for a complete graph of any size)"
+        )

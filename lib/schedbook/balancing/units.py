@@ -1,0 +1,57 @@
+"""Weights as whole numbers, so that "exactly at the threshold" never depends on rounding."""
+
+import math
+import numbers
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from schedbook.inputs import Floats, Integers, amount
+
+MAX_SPREAD = 1e15  # of the total weight over the lightest
+_MAX_DENOMINATOR = 10**6
+
+
+class Units(NamedTuple):
+    """Whole-number `weights`, equal to the real ones times `scale`."""
+
+    weights: Integers
+    scale: Fraction
+
+
+def fraction(name: str, value: Any, *, positive: bool = False) -> Fraction:
+    """Read a number exactly. A float stands for the simple fraction that rounds to it, if any.
+
+    >>> fraction("epsilon", 0.2), fraction("alpha", 1 / 720)
+    (Fraction(1, 5), Fraction(1, 720))
+    """
+    if isinstance(value, numbers.Rational) and value.numerator >= positive:
+        return Fraction(int(value.numerator), int(value.denominator))
+    number = amount(name, value, positive=positive)
+    simple = Fraction(number).limit_denominator(_MAX_DENOMINATOR)
+    return simple if float(simple) == number else Fraction(number)
+
+
+def in_units(weights: Floats) -> Units:
+    """Scale by a common denominator, or failing that round down to 2^-61 of the total."""
+    with np.errstate(over="ignore"):
+        total = float(weights.sum())
+    lightest = float(weights.min(initial=math.inf))
+    if weights.size and not total / lightest <= MAX_SPREAD:
+        raise ValueError(
+            f"stacks weighs {total:.3g} in all and its lightest task {lightest:.3g}, "
+            f"but the limit on their ratio is {MAX_SPREAD:g}"
+        )
+    scale = 1
+    while total * scale < 2**53:
+        whole = np.rint(weights * scale if scale > 1 else weights)
+        misfits = (whole / scale if scale > 1 else whole) != weights
+        if not misfits.any():
+            return Units(whole.astype(np.int64), Fraction(scale))
+        denominator = fraction("weight", weights[np.argmax(misfits)]).denominator
+        if denominator > _MAX_DENOMINATOR or scale % denominator == 0:
+            break
+        scale = math.lcm(scale, denominator)
+    power = 62 - math.frexp(total)[1]
+    return Units(np.ldexp(weights, power).astype(np.int64), Fraction(2) ** power)

@@ -1,0 +1,177 @@
+from collections import Counter
+from fractions import Fraction
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from schedbook import balancing
+from schedbook.balancing import RoundLimitError, balance, balancing_times
+from tests.balancing.reference import accepted, simulate
+
+PATH = nx.path_graph(3)
+TINY = [
+    (PATH, [[1] * 6, [], []], {"protocol": "resource", "threshold": Fraction(17, 5)}),
+    (PATH, [[3, 3, 1, 2], [2], []], {"protocol": "resource", "threshold": 6, "lazy": True}),
+    (None, [[3, 3, 1, 1], [2], [1]], {"protocol": "resource", "threshold": [4, 4, 8]}),
+    (None, [[1] * 4, []], {"protocol": "user", "threshold": 3}),
+    (None, [[2, 2, 1], [], []], {"protocol": "user", "threshold": Fraction(23, 6)}),
+    (None, [[1, 1, 2, 1], [1]], {"protocol": "user", "threshold": 3, "alpha": 1 / 720}),
+    (None, [[1] * 4, []], {"protocol": "user", "threshold": 2, "alpha": 1.5}),
+    (PATH, [[2, 1, 1], [], []], {"protocol": "user_walk", "threshold": 2, "alpha": 0.5}),
+    (PATH, [[2, 2, 1, 1], [1], []], {"protocol": "mixed", "threshold": 4, "alpha": 0.25}),
+]
+small_stacks = st.lists(st.lists(st.integers(1, 9), max_size=25), min_size=2, max_size=5)
+
+
+@pytest.mark.parametrize(("graph", "stacks", "options"), TINY)
+def test_the_mean_agrees_with_the_exact_chain(graph, stacks, options):
+    times = balancing_times(graph, stacks, runs=100_000, seed=1, **options)
+    expected = balancing.expected_time(graph, stacks, **options)
+    assert abs(times.mean() - expected) <= 4 * stats.sem(times)
+
+
+@pytest.mark.parametrize("protocol", balancing.PROTOCOLS)
+def test_one_round_has_the_exact_distribution(protocol):
+    stacks, alpha = [[2, 1, 3], [1, 3, 1], [1]], 1 if protocol == "resource" else 0.75
+    options = {"protocol": protocol, "threshold": 4, "alpha": alpha}
+    exact = balancing.next_states(None, stacks, **options)
+    runs = (balance(None, stacks, seed=seed, max_rounds=1, **options) for seed in range(1500))
+    seen = Counter(tuple(map(tuple, run.stacks)) for run in runs)
+    common = [state for state, chance in exact.items() if chance > 0.01]
+    assert set(seen) <= set(exact)
+    assert sum(exact.values()) == 1
+    for state in common:
+        assert stats.binomtest(seen[state], 1500, float(exact[state])).pvalue > 1e-5
+
+
+@pytest.mark.parametrize(
+    ("protocol", "alpha"), [("resource", 1), ("user", 1), ("user_walk", 0.6), ("mixed", 0.3)]
+)
+def test_times_are_distributed_as_the_references(protocol, alpha):
+    graph = None if protocol == "user" else nx.lollipop_graph(4, 2)
+    stacks = [[1, 5, 1, 2] * 9, [], [3] * 7, [], [1], []]
+    threshold = balancing.threshold_for(stacks)
+    options = {"protocol": protocol, "alpha": alpha, "threshold": threshold}
+    plain = [simulate(graph, stacks, seed=seed, **options)[0] for seed in range(600)]
+    fast = balancing_times(graph, stacks, runs=20_000, seed=2, **options)
+    assert stats.ks_2samp(plain, fast).pvalue > 0.001
+
+
+@pytest.mark.parametrize("protocol", balancing.PROTOCOLS)
+@given(stacks=small_stacks, rounds=st.integers(0, 60), seed=st.integers(0, 99))
+def test_tasks_are_conserved_and_the_potential_is_that_of_the_stacks(
+    protocol, stacks, rounds, seed
+):
+    threshold = balancing.threshold_for(stacks)
+    options = {"protocol": protocol, "threshold": threshold, "seed": seed}
+    graph = None if protocol == "user" else nx.path_graph(len(stacks))
+    run, whole = (
+        balance(graph, stacks, max_rounds=rounds, **options),
+        balance(graph, stacks, **options),
+    )
+    surplus = sum(sum(stack[accepted(stack, threshold) :]) for stack in run.stacks)
+    assert sorted(run.stacks.weights) == sorted(w for stack in stacks for w in stack)
+    assert run.potential[-1] == surplus == whole.potential_at([rounds])[0]
+    assert run.balanced == (surplus == 0)
+    assert run.rounds == min(rounds, whole.rounds)
+    assert whole.rounds == balancing_times(graph, stacks, runs=1, **options)[0]
+
+
+@given(stacks=small_stacks, rounds=st.integers(0, 5))
+def test_accepted_tasks_never_move_under_the_resource_protocol(stacks, rounds):
+    graph, threshold = nx.path_graph(len(stacks)), balancing.threshold_for(stacks)
+    options = {"protocol": "resource", "threshold": threshold, "seed": 3}
+    before, after = (balance(graph, stacks, max_rounds=rounds + k, **options) for k in (0, 1))
+    for old, new in zip(before.stacks, after.stacks, strict=True):
+        kept = accepted(old, threshold)
+        assert new[:kept] == old[:kept]
+
+
+def test_a_pile_that_wanders_outgrows_the_pool_and_loses_no_task():
+    # With a huge alpha all tasks leave together, and cross the star's hub on every other round.
+    star, stacks = nx.star_graph(30), [[]] + [list(range(1, 301))] + [[]] * 29
+    limits = [0] * 30 + [45_150]
+    options = {"protocol": "user_walk", "alpha": 1e9, "threshold": limits, "seed": 1}
+    assert sorted(balance(star, stacks, **options).stacks[30]) == list(range(1, 301))
+    line = [list(range(1, 301))] + [[]] * 59
+    options["threshold"] = [0] * 59 + [45_150]
+    assert sorted(balance(nx.path_graph(60), line, **options).stacks[59]) == list(range(1, 301))
+
+
+def test_labels_loops_and_parallel_edges_change_nothing():
+    odd = nx.MultiGraph([("z", (0, 1)), ((0, 1), frozenset()), ("z", "z"), ("z", (0, 1))])
+    options = {"protocol": "resource", "threshold": 3, "runs": 50, "seed": 4}
+    stacks = [[1] * 8, [], []]
+    assert (
+        balancing_times(odd, stacks, **options) == balancing_times(PATH, stacks, **options)
+    ).all()
+
+
+@pytest.mark.parametrize(
+    ("stack", "threshold", "overloaded"),
+    [
+        ([0.1, 0.2], 0.3, False),
+        ([Fraction(1, 3)] * 3, 1, False),
+        ([1, 1, 1], 3 - Fraction(1, 10**30), True),
+        ([np.pi, np.pi], 2 * np.pi, False),
+        ([1e-300, 1e-300], 1.9e-300, True),
+    ],
+)
+def test_the_threshold_is_compared_exactly(stack, threshold, overloaded):
+    run = balance(None, [stack, []], protocol="resource", threshold=threshold, seed=0)
+    assert run.rounds == overloaded
+
+
+def test_idle_rounds_are_counted_but_cost_nothing():
+    options = {"protocol": "user", "threshold": 1, "alpha": 1e-12, "runs": 4000, "seed": 5}
+    assert balancing_times(None, [[1, 1], []], **options).mean() == pytest.approx(2e12, rel=0.07)
+
+
+def test_a_million_resources_need_no_graph():
+    stacks = balancing.Stacks.repeated([([1, 1], 1), ([], 10**6 - 1)])
+    assert (
+        balancing_times(None, stacks, protocol="resource", threshold=1, runs=2, seed=0).max() == 1
+    )
+
+
+@pytest.mark.parametrize("protocol", ["resource", "user"])
+@pytest.mark.parametrize("limit", ["max_rounds", "max_moves"])
+def test_a_run_that_cannot_end_reports_its_limit(protocol, limit):
+    options = {"protocol": protocol, "threshold": 7, "seed": 0, limit: 500}
+    with pytest.raises(RoundLimitError, match=limit):
+        balancing_times(None, [[5, 5, 3], [1]], runs=10**6, **options)
+    assert not balance(None, [[5, 5, 3], [1]], **options).balanced
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"graph": nx.empty_graph("abc")}, "no path joins 'a' to 'b'"),
+        ({"graph": nx.DiGraph(PATH)}, "directed"),
+        ({"graph": nx.path_graph(4)}, "stacks has 3 entries, but graph has 4"),
+        ({"stacks": [[1], [], [2, 0]]}, r"stacks\[2\]\[1\] is 0"),
+        ({"stacks": [[np.nan], [], []]}, r"stacks\[0\]\[0\] is nan"),
+        ({"stacks": [[1], ["x"], []]}, r"stacks\[1\]"),
+        ({"stacks": [1, 2, 3]}, "one list of weights per resource"),
+        ({"stacks": [[1], [1e-20], []]}, "limit on their ratio"),
+        ({"threshold": 1.9}, "one task weighs 2"),
+        ({"threshold": 2.5}, "weigh 8 in all"),
+        ({"stacks": [[3, 3, 3, 3, 1], [], []], "threshold": 5}, "only 3 tasks of weight 3"),
+        ({"threshold": np.nan}, "threshold is nan"),
+        ({"threshold": [4, 4]}, "threshold has 2 entries"),
+        ({"protocol": "user"}, "not complete"),
+        ({"protocol": "greedy"}, "protocol is 'greedy'"),
+        ({"alpha": 0}, "alpha is 0"),
+        ({"alpha": 0.5}, "must be 1 for protocol resource"),
+        ({"runs": 10**9}, "limit is 10,000,000"),
+        ({"seed": None}, "seed is None"),
+    ],
+)
+def test_bad_input_is_named(change, message):
+    good = {"graph": PATH, "stacks": [[2] * 4, [], []], "protocol": "resource", "threshold": 4}
+    with pytest.raises(ValueError, match=message):
+        balancing_times(**good | {"runs": 1, "seed": 0} | change)
