@@ -26,7 +26,7 @@ def fraction(name: str, value: Any, *, positive: bool = False) -> Fraction:
     >>> fraction("epsilon", 0.2), fraction("alpha", 1 / 720)
     (Fraction(1, 5), Fraction(1, 720))
     """
-    if isinstance(value, numbers.Rational) and value.numerator >= positive:
+    if isinstance(value, numbers.Rational) and int(value.numerator) >= (1 if positive else 0):
         return Fraction(int(value.numerator), int(value.denominator))
     number = amount(name, value, positive=positive)
     simple = Fraction(number).limit_denominator(_MAX_DENOMINATOR)
