@@ -1,11 +1,15 @@
 PYTHON ?= python3
+PROFILE ?= quick
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: book test lint lab pins
+.PHONY: book pdf test lint lab pins
 
 book: $(READY)
-	$(BIN)/schedbook build
+	$(BIN)/schedbook build --profile $(PROFILE)
+
+pdf: $(READY)
+	$(BIN)/schedbook pdf --profile $(PROFILE)
 
 test: $(READY)
 	$(BIN)/pytest

@@ -2,13 +2,29 @@ title: schedbook
 author: The schedbook authors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [.venv, _build, lib, tests, benchmarks]
+exclude_patterns: [.venv, _build, lib, tests, benchmarks, audit]
 
 # `schedbook build` executes the notebooks itself. These lines are for `jupyter-book build .`.
 execute:
   execute_notebooks: force
   timeout: -1
   stderr_output: remove
+
+# Set the address of the public repository here, and the Binder and Colab buttons appear.
+repository:
+  url: ""
+  branch: main
+
+launch_buttons:
+  notebook_interface: jupyterlab
+  binderhub_url: https://mybinder.org
+  colab_url: https://colab.research.google.com
+
+latex:
+  latex_engine: xelatex
+  use_jupyterbook_latex: false
+  latex_documents:
+    targetname: schedbook.tex
 
 parse:
   myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath, smartquotes]
@@ -23,6 +39,7 @@ sphinx:
     - sphinx_proof
     - sphinx_exercise
     - sphinx-mathjax-offline
+    - sphinxcontrib.rsvgconverter
     - schedbook.publish.extension
   config:
     html_static_path: [book/_static]

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from schedbook.publish.execute import Resources
 
 _EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
 _seed_option = click.option(
     "--seed", type=click.IntRange(min=0), help="Run every notebook with this seed."
 )
@@ -115,6 +116,49 @@ def run(
     for line in runner.run(notebook, dict(parameters), profile, output, _resources(options)):
         click.echo(line)
     click.echo(f"The executed notebook is at {output}")
+
+
+@schedbook.command()
+@_run_options
+@_seed_option
+def pdf(profile: str, seed: int | None, **options: Any) -> None:
+    """Execute, judge and typeset the book into _build/schedbook.pdf."""
+    from schedbook.publish.book import Book
+    from schedbook.publish.build import Settings
+    from schedbook.publish.pdf import build_pdf
+
+    settings = Settings(profile, seed, _resources(options))
+    click.echo(f"The book is at {build_pdf(Book.around(Path.cwd()), settings)}")
+
+
+@schedbook.command()
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+@click.argument("notebooks", nargs=-1, type=_EXISTING_FILE)
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    help="Give the exercises fresh numbers, and write the answer key to DIR-key.",
+)
+def handouts(folder: Path, notebooks: tuple[Path, ...], seed: int | None) -> None:
+    """Write the NOTEBOOKS (default: all) into DIR, with stubs in place of solutions."""
+    from schedbook.publish.book import Book
+    from schedbook.publish.execute import Resources
+    from schedbook.publish.handouts import write_handouts
+
+    key = write_handouts(Book.around(Path.cwd()), notebooks, folder, seed, Resources())
+    click.echo(f"The handouts are in {folder}")
+    if key:
+        click.echo(f"The answer key is in {key}")
+
+
+@schedbook.command()
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+def init(folder: Path) -> None:
+    """Copy the book's sources into DIR. No file is overwritten."""
+    from schedbook.publish import scaffold
+
+    scaffold.init(folder)
+    click.echo(f"The sources are in {folder}. Run `schedbook build` there.")
 
 
 def main() -> None:

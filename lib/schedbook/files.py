@@ -1,6 +1,8 @@
-"""Writing a file so that no reader ever sees half of it."""
+"""Writing files so that no reader sees half of one, and no user loses one."""
 
+import os
 import uuid
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 
@@ -12,3 +14,18 @@ def write_atomically(path: Path, content: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def refuse_to_overwrite(paths: Iterable[Path]) -> None:
+    for path in paths:
+        blocking = [folder for folder in path.parents if folder.is_file()]
+        if blocking or os.path.lexists(path):
+            taken = blocking[0] if blocking else path
+            raise ValueError(f"{taken} already exists, so nothing was written. Choose a new folder")
+
+
+def write_new_files(contents: Mapping[Path, bytes]) -> None:
+    """Write all of the files or, if any exists already, none."""
+    refuse_to_overwrite(contents)
+    for path, content in contents.items():
+        write_atomically(path, content)

@@ -28,6 +28,8 @@ class Book:
         return self.root / "_build"
 
     def name_of(self, path: Path) -> str:
+        if not path.resolve().is_relative_to(self.root):
+            raise ValueError(f"{path} is outside the book in {self.root}")
         return path.resolve().relative_to(self.root).as_posix()
 
     def notebooks(self) -> list[str]:

@@ -1,7 +1,7 @@
 """The build: execute, judge, render, and only then publish."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -78,10 +78,7 @@ def judged(
 ) -> tuple[dict[str, Execution], list[str]]:
     """Execute the named notebooks, and list the objections to them."""
     jobs = {name: _job(book, name, settings) for name in names}
-    resources = replace(
-        settings.resources, store=settings.resources.store or book.output / "sweeps"
-    )
-    executions = execute_changed(jobs, book.output / "executed", resources)
+    executions = execute_changed(jobs, book.output, settings.resources)
     for execution in executions.values():
         execution.notebook.metadata["schedbook"] = {"profile": settings.profile}
     listed = book.listed_claims()

@@ -27,10 +27,10 @@ class Job(NamedTuple):
 
 
 def execute_changed(
-    jobs: Mapping[str, Job], folder: Path, resources: Resources
+    jobs: Mapping[str, Job], output: Path, resources: Resources
 ) -> dict[str, Execution]:
-    """Return every notebook executed, reusing what `folder` holds from runs of the same code."""
-    paths = {name: folder / f"{_key(job)}.ipynb" for name, job in jobs.items()}
+    """Return every notebook executed, reusing what `output` holds from runs of the same code."""
+    paths = {name: output / "executed" / f"{_key(job)}.ipynb" for name, job in jobs.items()}
     done: dict[str, Execution] = {}
     for name, path in paths.items():
         with suppress(FileNotFoundError, ValueError):
@@ -40,7 +40,7 @@ def execute_changed(
 
     cores = resources.workers or joblib.cpu_count()
     at_once = max(1, min(cores, len(stale)))
-    share = replace(resources, workers=cores // at_once)
+    share = replace(resources, workers=cores // at_once, store=resources.store or output / "sweeps")
     finished = joblib.Parallel(at_once, return_as="generator_unordered", batch_size=1)(
         joblib.delayed(_execute_and_keep)(name, jobs[name], paths[name], share) for name in stale
     )

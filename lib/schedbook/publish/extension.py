@@ -6,6 +6,7 @@ from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.config import Config
 from sphinx.transforms import SphinxTransform
 from sphinx_exercise.nodes import solution_node
 
@@ -37,12 +38,23 @@ def state_profile_and_seed(app: Sphinx, document: nodes.document) -> None:
         profile = notebook.metadata.get("schedbook", {}).get("profile", "quick")
         seed = notebooks.parameters(notebook).get("seed")
         text = f"This page was computed with the {profile} profile and seed {seed}."
+        if repository := app.config.html_theme_options.get("repository_url"):
+            text += f" On Colab, first run: %pip install git+{repository}"
         document.append(doctree.paragraph(text, classes=["sb-small", "sb-provenance"]))
+
+
+def offer_launch_buttons(app: Sphinx, config: Config) -> None:
+    """Binder and Colab open a public repository, so their buttons wait for its address."""
+    options = config.html_theme_options
+    if options.get("repository_url"):
+        options["use_repository_button"] = True
+    else:
+        options["launch_buttons"] = {}
 
 
 def write_ledger(app: Sphinx, error: Exception | None) -> None:
     if error is None and app.builder.format == "html":
-        ledger = json.dumps(summaries.ledger_of(app.env), indent=1, allow_nan=False)
+        ledger = json.dumps(summaries.ledger_of(app.env), indent=1, sort_keys=True, allow_nan=False)
         Path(app.outdir, "claims.json").write_text(ledger + "\n")
 
 
@@ -55,6 +67,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("verdicts", summaries.SummaryDirective)
     app.add_directive("errata", summaries.SummaryDirective)
     app.add_transform(FoldSolutionCode)
+    app.connect("config-inited", offer_launch_buttons)
     app.connect("builder-inited", forget_stamp)
     app.connect("doctree-read", state_profile_and_seed)
     app.connect("env-updated", summaries.pages_with_summaries)

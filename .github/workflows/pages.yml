@@ -1,0 +1,49 @@
+name: Publish the book
+
+on:
+  push:
+    branches: [main]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: pages
+  cancel-in-progress: false
+
+jobs:
+  build:
+    runs-on: ubuntu-latest
+    timeout-minutes: 180
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+      - name: Keep executed notebooks and finished sweeps between runs
+        uses: actions/cache@v4
+        with:
+          path: |
+            _build/executed
+            _build/sweeps
+          key: runs-${{ hashFiles('lib/**/*.py', 'requirements.txt') }}-${{ github.sha }}
+          restore-keys: runs-${{ hashFiles('lib/**/*.py', 'requirements.txt') }}-
+      - run: make book PROFILE=full
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: _build/html
+
+  deploy:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4
