@@ -1,3 +1,3 @@
-job_lists: 50000
+paths: 50000
 replications: 100
 jobs_per_run: 200000

@@ -1,0 +1,52 @@
+import pandas as pd
+import pytest
+
+from schedbook import plots
+from schedbook.evidence import mean_interval
+from schedbook.plots import figures
+
+
+@pytest.fixture
+def outputs(monkeypatch):
+    seen = []
+    monkeypatch.setattr(figures, "emit", lambda record, markup, text: seen.append((record, markup)))
+    return seen
+
+
+def line(slope):
+    fig, axes = plots.figure()
+    axes.plot([0, 1], [0, slope])
+    axes.set(xlabel="x", ylabel="y", ylim=(0, 3))
+    return fig
+
+
+def test_the_same_figure_is_the_same_file(outputs):
+    for _ in range(2):
+        plots.show(line(1), caption="A line.", alt="It rises.")
+    assert outputs[0] == outputs[1]
+
+
+def test_an_unlabelled_axis_warns(outputs):
+    fig, axes = plots.figure()
+    axes.set(xlabel="x")
+    with pytest.warns(UserWarning, match="y axis has no label"):
+        plots.show(fig, caption="", alt="")
+
+
+def test_a_slider_prints_the_frame_at_which_it_opens(outputs):
+    plots.slider(line, [1, 2, 3], label='<b>"', caption="Lines.", alt="They rise.", start=1)
+    plots.show(line(2), caption="", alt="")
+    (slider, markup), (still, _) = outputs
+    assert slider["svg"] == still["svg"]
+    assert markup.count("<img") == 3
+    assert "<b>" not in markup
+
+
+def test_estimates_draw_each_policys_interval_in_its_colour():
+    table = pd.DataFrame({"load": 0.5, "policy": "greedy", "reward": [1.0, 2.0, 6.0]})
+    _, axes = plots.figure()
+    plots.estimates(axes, table, "load", "reward", by="policy")
+    points, _, [bars] = axes.containers[0]
+    interval = mean_interval(table.reward)
+    assert points.get_color() == plots.colour("greedy")
+    assert bars.get_segments()[0][:, 1] == pytest.approx([interval.low, interval.high])

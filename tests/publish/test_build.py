@@ -1,0 +1,166 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+
+import pytest
+
+from schedbook.publish import render
+from tests.publish.tiny_book import (
+    BIN,
+    CHECK,
+    CONTROL,
+    PAGE,
+    command,
+    files_in,
+    unactivated,
+    write_page,
+)
+
+HTML_PAGE = PAGE.replace(".ipynb", ".html")
+
+
+def site(book):
+    return book / "_build" / "html"
+
+
+def article(book, page):
+    return re.search(r"<article.*</article>", (site(book) / page).read_text("utf-8"), re.S)[0]
+
+
+def test_the_ledger_and_the_summaries_come_from_the_run(built):
+    [claim] = json.loads((site(built) / "claims.json").read_text())
+    assert (claim["id"], claim["notebook"], claim["verdict"]) == (
+        "toy/theorem-1",
+        PAGE,
+        "corrected",
+    )
+    assert [(c["role"], c["method"], c["outcome"], c["seed"]) for c in claim["checks"]] == [
+        ("check", "exact", "pass", 1),
+        ("control", "exact", "fail", 1),
+    ]
+    home = article(built, "book/home.html")
+    assert "check passes (1)" in home
+    assert "They make two." in home
+    assert f"{HTML_PAGE}#toy-slip" in home
+    assert "the quick profile and seed 1" in article(built, HTML_PAGE)
+
+
+@pytest.mark.parametrize(
+    ("cells", "named"),
+    [
+        ([CHECK, CONTROL, "1 / 0"], "raised ZeroDivisionError"),
+        ([CHECK.replace("2", "5"), CONTROL], 'check "sums add up" came out fail'),
+        (['claim.check("empty", exact([]))', CONTROL], 'check "empty" came out inconclusive'),
+        ([CHECK, CONTROL.replace("3", "2")], 'control "with a wrong sum" came out pass'),
+        ([CHECK], "toy/theorem-1: it has no control"),
+        ([CONTROL], "toy/theorem-1: it has no check"),
+        ([CHECK.replace("2", "5"), CHECK, CONTROL], '"sums add up" is on no verdict card'),
+    ],
+)
+def test_a_bad_run_is_refused_twice_and_leaves_the_site_whole(built, cells, named):
+    before = files_in(site(built))
+    write_page(built, *cells)
+    for _ in range(2):
+        run = command(built, "schedbook", "build")
+        assert run.returncode == 1
+        assert PAGE in run.stderr
+        assert named in run.stderr
+        assert "Traceback" not in run.stderr
+    assert files_in(site(built)) == before
+
+
+def test_a_rendering_warning_is_refused_twice(built):
+    before = files_in(site(built))
+    write_page(built, CHECK, CONTROL, prose="See [](nowhere.md).")
+    for _ in range(2):
+        run = command(built, "schedbook", "build")
+        assert run.returncode == 1
+        assert "nowhere" in run.stderr
+    assert files_in(site(built)) == before
+
+
+def test_an_interrupted_build_leaves_the_site_whole(built):
+    before, started = files_in(site(built)), built / "started"
+    write_page(built, f"import time\nopen({str(started)!r}, 'w').close()\ntime.sleep(300)")
+    build = subprocess.Popen(
+        [BIN / "schedbook", "build"],
+        cwd=built,
+        env=unactivated(),
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while not started.exists() and build.poll() is None:
+        time.sleep(0.1)
+    os.killpg(build.pid, signal.SIGINT)
+    assert build.wait(timeout=120) == 130
+    assert files_in(site(built)) == before
+
+
+def test_a_failed_swap_puts_the_old_site_back(tmp_path):
+    (tmp_path / "html").mkdir()
+    (tmp_path / "html" / "page").write_text("old")
+    with pytest.raises(FileNotFoundError):
+        render.replace_folder(tmp_path / "missing", tmp_path / "html")
+    assert (tmp_path / "html" / "page").read_text() == "old"
+
+
+def test_only_what_changed_is_redone(built):
+    unchanged = command(built, "schedbook", "build").stdout
+    assert "0 to execute" in unchanged
+    assert "Rendering" not in unchanged
+    write_page(built, CHECK, CONTROL, prose="Better prose.")
+    assert "0 to execute" in command(built, "schedbook", "build").stdout
+    assert "Better prose." in article(built, HTML_PAGE)
+
+
+def test_a_change_in_a_kernels_callee_reaches_the_checks(book, library_copy, tmp_path):
+    toy = library_copy / "schedbook" / "toy"
+    toy.mkdir()
+    header = "from schedbook.compiled import kernel\n"
+    (toy / "__init__.py").write_text(
+        f"{header}from schedbook.toy.callee import one\n@kernel\ndef two(): return one() + one()\n"
+    )
+    (toy / "callee.py").write_text(f"{header}@kernel\ndef one(): return 1\n")
+    write_page(book, "from schedbook.toy import two", CHECK.replace("1 + 1", "two()"), CONTROL)
+    environment = {"PYTHONPATH": library_copy, "XDG_CACHE_HOME": tmp_path / "cache"}
+    assert command(book, "schedbook", "build", **environment).returncode == 0
+    assert list((tmp_path / "cache").rglob("*two*.nbc")), "the kernel was never cached"
+
+    (toy / "callee.py").write_text(f"{header}@kernel\ndef one(): return 10\n")
+    assert (
+        '"sums add up" came out fail' in command(book, "schedbook", "build", **environment).stderr
+    )
+
+
+def test_notebooks_run_on_the_builds_python_whatever_kernel_is_installed(book, tmp_path):
+    decoy = tmp_path / "jupyter" / "kernels" / "python3"
+    decoy.mkdir(parents=True)
+    spec = {"argv": ["false"], "display_name": "Decoy", "language": "python"}
+    (decoy / "kernel.json").write_text(json.dumps(spec))
+    run = command(book, "schedbook", "run", PAGE, JUPYTER_PATH=tmp_path / "jupyter")
+    assert "[check passes] sums add up" in run.stdout
+
+
+def test_stock_jupyter_book_gives_the_same_pages(built):
+    def results():
+        pages = [article(built, page) for page in ("book/home.html", HTML_PAGE)]
+        return pages, (site(built) / "claims.json").read_text()
+
+    ours = results()
+    site(built).rename(built / "_build" / "ours")
+    run = command(built, "jupyter-book", "build", "-W", ".")
+    assert run.returncode == 0, run.stderr
+    assert results() == ours
+
+
+def test_launch_buttons_wait_for_a_repository_address(built):
+    assert "mybinder.org" not in (site(built) / HTML_PAGE).read_text("utf-8")
+    config = built / "_config.yml"
+    config.write_text(config.read_text().replace('url: ""', "url: https://github.com/OWNER/NAME"))
+    assert command(built, "schedbook", "build").returncode == 0
+    page = (site(built) / HTML_PAGE).read_text("utf-8")
+    assert f"mybinder.org/v2/gh/OWNER/NAME/main?urlpath=lab/tree/{PAGE}" in page
+    assert f"colab.research.google.com/github/OWNER/NAME/blob/main/{PAGE}" in page
