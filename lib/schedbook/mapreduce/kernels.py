@@ -24,7 +24,7 @@ POOLED, CHAINED, RIGID = range(3)
 FINISHED, RULE_FAILED, TOO_LONG = range(3)
 
 # Effort is counted in looks at one job or task. A pass through the loop costs about this many.
-PASS_EFFORT = 100
+PASS_EFFORT = 300
 # Tasks shorter than this free their machines through a ring of counters, and the rest by a heap.
 _RING = 64
 
@@ -132,7 +132,7 @@ def run_slots(
             demand[job], active_job[kept] = left, job
             kept += left > 0
             asked += left
-        count = int(kept)
+        count = kept
 
         if free < machines:
             for later in range(slot + 1, slot + min(span, _RING) + 1):

@@ -25,7 +25,7 @@ from schedbook.mapreduce.policies import ASRPT, CHANGING_RULE, FIXED_RULE, POLIC
 from schedbook.rules import Rule, compile_rule, keys_from, refuse
 
 _BASE_EFFORT = 10**9
-_EFFORT_PER_ITEM = 500
+_EFFORT_PER_ITEM = 1500
 _MOST_CELLS = 10**8
 
 
@@ -84,9 +84,14 @@ class Outcome:
         return int(self.least_flow.sum())
 
     @property
+    def delay(self) -> int:
+        """The total flow time less its `bound`."""
+        return self.flow_time - self.bound
+
+    @property
     def excess(self) -> float:
         """``flow_time / bound - 1``, or 0 if there are no jobs."""
-        return (self.flow_time - self.bound) / max(self.bound, 1)
+        return self.delay / max(self.bound, 1)
 
     @property
     def service(self) -> Service:
@@ -153,7 +158,7 @@ def replay(
     Arrival slots, machines and total work may each reach 10^15. Empty slots cost nothing, and nor
     do slots that repeat an allocation, so one huge job is quick. Two huge jobs that compete under
     LRPT, or under a rule that reads what is left, must be followed slot by slot. Such a run is
-    refused after about 10^7 slots, plus five for each job and task.
+    refused after about three million slots, plus five for each job and task.
 
     Examples
     --------
