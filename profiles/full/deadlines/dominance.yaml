@@ -1,0 +1,2 @@
+levels: 6
+most_elements: 5

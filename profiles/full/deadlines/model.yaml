@@ -1,0 +1,2 @@
+replications: 200
+streams_per_run: 50000

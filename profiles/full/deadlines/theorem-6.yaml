@@ -1,0 +1,6 @@
+most_customers: 7
+in_fractions: false
+vacation_slots: 3
+paths: 1000
+replications: 30
+customers_per_run: 200000
