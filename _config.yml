@@ -54,7 +54,19 @@ sphinx:
     nb_code_prompt_hide: Hide the code
     # "Figure" is kept for the papers' own figures.
     numfig_format:
-      figure: Plot %s.
+      figure: Plot %s
+    latex_domain_indices: false
+    latex_elements:
+      papersize: a4paper
+      extraclassoptions: oneside,openany
+      figure_align: H
+      fncychap: ""
+      fvset: \fvset{fontsize=\footnotesize}
+      sphinxsetup: hmargin=1.1in, verbatimborder=0pt, VerbatimColor={gray}{0.96}
+      preamble: \setcounter{tocdepth}{0}\setmonofont{DejaVu Sans Mono}[Scale=0.85]
+      tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
+      makeindex: ""
+      printindex: ""
     bibtex_reference_style: author_year
     bibtex_default_style: plain
     autodoc_typehints: none

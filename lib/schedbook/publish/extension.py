@@ -11,6 +11,7 @@ from sphinx.transforms import SphinxTransform
 from sphinx_exercise.nodes import solution_node
 
 from schedbook.publish import doctree, notebooks, summaries
+from schedbook.publish.print_layout import PrintLayout
 from schedbook.publish.render import STAMP
 
 
@@ -67,6 +68,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("verdicts", summaries.SummaryDirective)
     app.add_directive("errata", summaries.SummaryDirective)
     app.add_transform(FoldSolutionCode)
+    app.add_post_transform(PrintLayout)
     app.connect("config-inited", offer_launch_buttons)
     app.connect("builder-inited", forget_stamp)
     app.connect("doctree-read", state_profile_and_seed)

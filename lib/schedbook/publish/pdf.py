@@ -13,10 +13,9 @@ from schedbook.publish.build import Refused, Settings, approved
 
 _PROGRAMS = ("xelatex", "latexmk", "rsvg-convert")
 _DEBIAN_PACKAGES = (
-    "texlive-xetex texlive-latex-extra texlive-fonts-recommended latexmk xindy "
-    "fonts-freefont-otf librsvg2-bin"
+    "texlive-xetex texlive-latex-extra texlive-fonts-recommended latexmk "
+    "fonts-dejavu fonts-freefont-otf librsvg2-bin"
 )
-_SIGNS_OF_DAMAGE = ("! ", "Missing character", "LaTeX Warning: Hyper reference")
 
 
 def build_pdf(book: Book, settings: Settings) -> Path:
@@ -41,7 +40,9 @@ def typeset(folder: Path) -> bytes:
     run = subprocess.run(command, cwd=folder, capture_output=True, stdin=subprocess.DEVNULL)
     log = folder / "schedbook.log"
     lines = log.read_text(encoding="utf-8", errors="replace").splitlines()
-    damage = [line for line in lines if line.startswith(_SIGNS_OF_DAMAGE)]
+    # After an error LaTeX stops early, and every reference looks broken.
+    signs = "! " if run.returncode else ("Missing character", "LaTeX Warning: Hyper reference")
+    damage = [line for line in lines if line.startswith(signs)]
     if run.returncode or damage:
         raise Refused([f"LaTeX failed, and its log is {log}", *dict.fromkeys(damage)])
     return (folder / "schedbook.pdf").read_bytes()

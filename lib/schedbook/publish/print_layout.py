@@ -1,0 +1,40 @@
+"""What the printed book does differently from the site."""
+
+from typing import Any
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util.texescape import escape
+
+
+class PrintLayout(SphinxPostTransform):
+    """Leave out folded code, and give the book the parts and chapters of its contents."""
+
+    default_priority = 500
+    formats = ("latex",)
+
+    def run(self, **options: Any) -> None:
+        for cell in list(self.document.findall(nodes.container)):
+            if "tag_hide-input" in cell["classes"]:
+                cell.children = [part for part in cell if "cell_input" not in part["classes"]]
+        opening = self.document.next_node(nodes.section)
+        pages = [
+            page
+            for page in self.document.findall(addnodes.start_of_file)
+            if page["docname"] in self.env.toctree_includes[self.config.root_doc]
+        ]
+        captions = {
+            contents["includefiles"][0]: contents["caption"]
+            for contents in self.env.tocs[self.config.root_doc].findall(addnodes.toctree)
+        }
+        for page in pages:
+            page.parent.remove(page)
+        # Sphinx takes the first page's title for the book's, so its text needs a chapter.
+        title, *text = opening.children
+        opening.children = [title]
+        opening += nodes.section("", nodes.title("", "Welcome"), *text)
+        for page in pages:
+            if caption := captions.get(page["docname"]):
+                opening += nodes.raw("", rf"\part{{{escape(caption)}}}", format="latex")
+            opening += page
