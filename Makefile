@@ -3,7 +3,7 @@ PROFILE ?= quick
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: book pdf test lint lab pins
+.PHONY: book pdf test bench mutants seeds lint lab pins
 
 book: $(READY)
 	$(BIN)/schedbook build --profile $(PROFILE)
@@ -13,6 +13,16 @@ pdf: $(READY)
 
 test: $(READY)
 	$(BIN)/pytest
+
+# An empty cache, so that compilation is timed too.
+bench: $(READY)
+	XDG_CACHE_HOME=$$(mktemp -d) $(BIN)/python -m benchmarks
+
+mutants: $(READY)
+	$(BIN)/python -m audit.mutants
+
+seeds: $(READY)
+	$(BIN)/python -m audit.seeds
 
 lint: $(READY)
 	$(BIN)/ruff check .

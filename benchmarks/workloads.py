@@ -1,0 +1,74 @@
+"""The work that is timed. Each function draws its own random numbers, for `size` units of work."""
+
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from benchmarks import peers
+from schedbook import balancing, deadlines, mapreduce, rewards
+from schedbook.inputs import Floats
+from tests.balancing import reference as plain_balancing
+from tests.deadlines.peers import ciw_replay
+from tests.mapreduce import reference as plain_mapreduce
+
+SEED = 1
+PARETO = mapreduce.pareto_workload()
+
+
+def customers(size: int, arrival_rate: float = 9.5) -> tuple[Floats, Floats, Floats]:
+    """M/M/10 with reneging: service rate 1 and patience rate 0.5."""
+    rng = np.random.default_rng(SEED)
+    gaps = rng.exponential(1 / arrival_rate, size)
+    return np.cumsum(gaps, out=gaps), rng.exponential(1, size), rng.exponential(2, size)
+
+
+def reneging(size: int, *, policy: str, tool: str = "ours", arrival_rate: float = 9.5) -> Floats:
+    trace = customers(size, arrival_rate)
+    if tool == "Ciw":
+        return ciw_replay(*trace, servers=10, policy=policy)[2]
+    if tool == "SimPy":
+        return peers.simpy_reneging(*trace, servers=10, policy=policy)
+    return deadlines.replay(*trace, servers=10, policy=policy, system="start").leave
+
+
+def one_server(size: int, *, policy: str, tool: str = "ours", load: float = 0.9) -> Floats:
+    jobs = rewards.poisson_jobs(size, arrival_rate=load, rate=1, seed=SEED)
+    if tool == "ours":
+        return rewards.replay(*jobs, policy=policy, decay=1).departure
+    return (peers.ciw_sharing if tool == "Ciw" else peers.simpy_lifo_pr)(jobs.arrival, jobs.size)
+
+
+def cluster(
+    machines: int, *, policy: str, preemptive: bool, tool: str = "ours", load: float | None = None
+) -> Any:
+    """The MapReduce paper's Figure 4: Pareto jobs in heavy traffic, for 100 slots."""
+    load = load or mapreduce.heavy_load(machines)
+    jobs = PARETO.jobs(machines=machines, load=load, slots=100, seed=SEED)
+    options: dict[str, Any] = {"machines": machines, "policy": policy, "preemptive": preemptive}
+    if tool == "ours":
+        return mapreduce.replay(*jobs, **options).finish
+    return plain_mapreduce.simulate(*(column.tolist() for column in jobs), **options)
+
+
+def piled(runs: int, *, tool: str = "ours", n: int = 1000) -> Any:
+    """The balancing paper's Figure 1: total weight 5n, with n / 100 tasks of weight 50."""
+    weights = np.repeat([50, 1], [n // 100, 5 * n - 50 * (n // 100)])
+    stacks = balancing.pile(weights, n)
+    options: dict[str, Any] = {
+        "protocol": "user",
+        "threshold": float(balancing.threshold_for(stacks, 0.2)),
+    }
+    if tool == "ours":
+        return balancing.balancing_times(None, stacks, runs=runs, seed=SEED, **options)
+    lists = [weights.tolist(), *([] for _ in range(n - 1))]
+    return [plain_balancing.simulate(None, lists, seed=run, **options)[0] for run in range(runs)]
+
+
+def piled_on_star(tasks: int) -> Any:
+    """The resource-controlled protocol, with every task on the hub of a star of 100 leaves."""
+    stacks = balancing.pile(np.ones(tasks), 101)
+    threshold = balancing.threshold_for(stacks, 0.2)
+    return balancing.balancing_times(
+        nx.star_graph(100), stacks, protocol="resource", threshold=threshold, runs=5, seed=SEED
+    )
