@@ -1,2 +1,1 @@
-levels: 6
 most_elements: 5
