@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from schedbook.cli_compare import compare
+
 if TYPE_CHECKING:
     from schedbook.publish.execute import Resources
 
@@ -53,6 +55,9 @@ def _resources(options: dict[str, Any]) -> "Resources":
 @click.version_option(package_name="schedbook", message="schedbook %(version)s")
 def schedbook() -> None:
     """An executable book on four scheduling papers."""
+
+
+schedbook.add_command(compare)
 
 
 @schedbook.command()

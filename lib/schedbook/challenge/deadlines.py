@@ -1,0 +1,97 @@
+"""A rule against the best policy for customers with deadlines."""
+
+import functools
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from schedbook import plots
+from schedbook.challenge.drawing import Schedule, Spell
+from schedbook.challenge.results import Challenge, Instance
+from schedbook.challenge.search import service_times
+from schedbook.deadlines import POLICIES, STE_OPTIMAL_AMONG, SYSTEMS, Grid, replay
+from schedbook.inputs import Floats, count, one_of
+from schedbook.rules import Rule
+
+
+def challenge_deadlines(
+    policy: str | Rule,
+    *,
+    servers: int = 1,
+    system: str = "start",
+    p: Fraction | float = Fraction(1, 2),
+    jobs: int | None = None,
+    arrivals: Sequence[int] = (0, 1, 2),
+    deadlines: Sequence[int] = (0, 1, 2, 3, 4),
+) -> Challenge:
+    """Compare the expected number served with the optimum, in the slotted queue.
+
+    The optimum is over the class in which the paper shows STE to be the best: all policies under
+    ``"preempt"``, and otherwise those that never idle.
+
+    Parameters
+    ----------
+    policy, servers, system
+        As in `deadlines.replay`.
+    p
+        The chance that a slot of service finishes a customer.
+    jobs, arrivals, deadlines
+        The most customers in an instance, by default two more than the servers, and the whole
+        numbers that they may have. The limits are those of `deadlines.Grid`.
+
+    Examples
+    --------
+    >>> challenge_deadlines("lcfs", system="end").smallest
+    Loss(jobs=((0, 1), (0, 2)), value=Fraction(3, 4), optimum=Fraction(1, 1))
+    """
+    servers, best = count("servers", servers, least=1), one_of("system", system, SYSTEMS)
+    best = STE_OPTIMAL_AMONG[best]
+    if not callable(policy):
+        one_of("policy", policy, POLICIES)
+    jobs = count("jobs", servers + 2 if jobs is None else jobs, least=servers + 1)
+    grid = Grid(jobs, arrivals=arrivals, deadlines=deadlines)
+    values, optima = (
+        grid.values(servers=servers, p=p, policy=who, system=system) for who in (policy, best)
+    )
+    instances = grid.instances()
+    order = sorted(range(len(instances)), key=lambda place: _size(instances[place]))
+    return Challenge(
+        "the expected number served",
+        ("arrival", "deadline"),
+        [instances[place] for place in order],
+        values[order].tolist(),
+        optima[order].tolist(),
+        functools.partial(_schedules, policy=policy, servers=servers, system=system),
+    )
+
+
+def _size(customers: Instance) -> tuple[int, int, int]:
+    extinctions = [arrival + deadline for arrival, deadline in customers]
+    return len(customers), max(extinctions), sum(extinctions)
+
+
+def _schedules(
+    customers: Instance, *, policy: str | Rule, servers: int, system: str
+) -> tuple[Schedule, Schedule]:
+    arrival, deadline = np.array(customers, dtype=np.float64).T
+
+    def schedule(name: str, who: str | Rule, colour: str, service: Floats) -> Schedule:
+        run = replay(
+            arrival, service, deadline, servers=servers, policy=who, system=system, record=True
+        )
+        spells = [
+            Spell(job, start, end, *((colour, "") if run.served[job] else (plots.GREY, "lost")))
+            for job, start, end in zip(*run.segments, strict=True)
+        ]
+        served = int(run.served.sum())
+        title = f"{name} serves {served} of {len(arrival)}"
+        return Schedule(title, served, spells, arrival, run.leave, arrival + deadline)
+
+    # The rule does worse than STE in the mean, so it does for some service times.
+    for service in service_times(len(arrival), int((arrival + deadline).max()) + 1):
+        own = schedule("Your rule", policy, plots.COLOURS[0], service)
+        best = schedule("STE", "ste", plots.colour("ste"), service)
+        if own.score < best.score:
+            return own, best
+    raise ValueError(f"the rule misses the optimum on {customers}, but never does worse than STE")

@@ -1,0 +1,115 @@
+"""A rule against the best MapReduce schedule."""
+
+import functools
+import itertools
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from schedbook import plots
+from schedbook.challenge.drawing import Schedule, Spell
+from schedbook.challenge.planner import Job, Planner, State
+from schedbook.challenge.results import Challenge, Instance
+from schedbook.challenge.search import grid_values, job_lists
+from schedbook.inputs import count, one_of
+from schedbook.mapreduce import Outcome, replay
+from schedbook.rules import Rule
+
+MOST_INSTANCES = 20_000
+
+_PHASES = ("map", plots.COLOURS[0]), ("reduce", plots.COLOURS[5])
+
+
+def challenge_mapreduce(
+    policy: str | Rule,
+    *,
+    machines: int = 2,
+    scenario: str = "preemptive",
+    jobs: int = 3,
+    arrivals: Sequence[int] = (1, 2),
+    maps: Sequence[int] = (1, 2, 3),
+    reduces: Sequence[int] = (1, 3),
+) -> Challenge:
+    """Compare the total flow time with that of the best schedule, which knows the future.
+
+    The paper promises optimality only in the limit of many machines, so expect every rule to lose
+    somewhere. What tells rules apart is the size of the gap.
+
+    Parameters
+    ----------
+    policy, machines
+        As in `mapreduce.replay`.
+    scenario
+        ``"preemptive"`` or ``"nonpreemptive"``. A job's reduce work is one task.
+    jobs, arrivals, maps, reduces
+        The most jobs in an instance, and the whole numbers up to 12 that they may have. The limits
+        are 20,000 instances, and two million moves in the search.
+
+    Examples
+    --------
+    >>> challenge_mapreduce("fifo", jobs=2).smallest
+    Loss(jobs=((1, 1, 3), (1, 1, 1)), value=Fraction(6, 1), optimum=Fraction(5, 1))
+    """
+    preemptive = one_of("scenario", scenario, ("preemptive", "nonpreemptive")) == "preemptive"
+    planner = Planner(count("machines", machines, least=1), preemptive)
+    kinds = itertools.product(
+        grid_values("maps", maps, least=0, most=12),
+        grid_values("reduces", reduces, least=0, most=12),
+    )
+    times = grid_values("arrivals", arrivals, least=1, most=12)
+    instances = job_lists(jobs, times, list(filter(any, kinds)), limit=MOST_INSTANCES)
+    instances.sort(key=lambda jobs: (len(jobs), sum(job[1] + job[2] for job in jobs), jobs[-1][0]))
+    return Challenge(
+        "the total flow time",
+        ("arrival", "map", "reduce"),
+        instances,
+        [Fraction(_run(instance, policy, planner).flow_time) for instance in instances],
+        [Fraction(planner.flow_time(_state(instance))) for instance in instances],
+        functools.partial(_schedules, policy=policy, planner=planner),
+    )
+
+
+def _state(instance: Instance) -> State:
+    return tuple(Job(arrival - 1, maps, reduces) for arrival, maps, reduces in instance)
+
+
+def _run(instance: Instance, policy: str | Rule, planner: Planner, record: bool = False) -> Outcome:
+    arrival, maps, reduces = zip(*instance, strict=True)
+    return replay(
+        arrival,
+        maps,
+        [[size] if size else [] for size in reduces],
+        machines=planner.machines,
+        policy=policy,
+        preemptive=planner.preemptive,
+        record=record,
+    )
+
+
+def _schedules(
+    instance: Instance, *, policy: str | Rule, planner: Planner
+) -> tuple[Schedule, Schedule]:
+    used = _run(instance, policy, planner, record=True).service.by_slot()
+    own = [(phase, job, slot, used[phase, job, slot]) for phase, job, slot in np.argwhere(used)]
+    best = [
+        (int(not jobs[job].map_left), job, slot, share)
+        for slot, (jobs, shares) in enumerate(planner.plan(_state(instance)))
+        for job, share in enumerate(shares)
+        if share
+    ]
+    return _schedule("Your rule", instance, own), _schedule("The optimum", instance, best)
+
+
+def _schedule(name: str, instance: Instance, uses: Iterable[tuple[int, ...]]) -> Schedule:
+    """Lay out rows of (phase, job, slot - 1, machines). Slot s runs from time s - 1 to s."""
+    spells = [
+        Spell(job, start, start + 1, _PHASES[phase][1], f"{machines} {_PHASES[phase][0]}")
+        for phase, job, start, machines in uses
+    ]
+    arrival = np.array([job[0] - 1.0 for job in instance])
+    leave = np.zeros(len(instance))
+    for spell in spells:
+        leave[spell.job] = max(leave[spell.job], spell.end)
+    flow = float((leave - arrival).sum())
+    return Schedule(f"{name} has total flow time {flow:.0f}", flow, spells, arrival, leave)

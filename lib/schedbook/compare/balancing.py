@@ -1,0 +1,189 @@
+"""Every protocol on a network."""
+
+import math
+from collections.abc import Sequence
+
+import networkx as nx
+import numpy as np
+
+from schedbook import balancing
+from schedbook.compare.results import Comparison, Measures, counted, percentiles
+from schedbook.inputs import amount, count, one_of
+from schedbook.traces import Network, Weights, read_network, read_weights
+from schedbook.traces.networks import node_name
+from schedbook.traces.text import Source, quoted
+
+MOST_TASKS = 10**7
+MOST_RUNS = 10**5
+MOST_NODES_FOR_BOUNDS = 2_000
+
+_TASKS_PER_NODE = 10
+
+
+def compare_balancing(
+    data: Network | nx.Graph | Source,
+    *,
+    weights: Weights | Source | None = None,
+    tasks: int | None = None,
+    start: object = None,
+    protocols: Sequence[str] = balancing.PROTOCOLS,
+    epsilon: float = 0.2,
+    alpha: float | None = None,
+    runs: int = 20,
+    seed: int = 0,
+    max_moves: int = 5 * 10**7,
+) -> Comparison:
+    """Find the mean number of rounds that each protocol takes to balance the tasks.
+
+    Parameters
+    ----------
+    weights, tasks
+        The tasks' weights, or a number of unit tasks. The default is ten unit tasks per node.
+    start
+        The node on which all tasks start, unless `weights` places them. By default it is the
+        first by name.
+    protocols
+        Those to run. ``"user"`` ignores the edges, since it sends a task to any node.
+    epsilon
+        The threshold is ``1 + epsilon`` times the average load, plus the largest weight.
+    alpha
+        As in `balancing.balancing_times`. The default is 1, but 1/2 for ``"mixed"``, which would
+        otherwise be ``"resource"``.
+    runs, seed, max_moves
+        A protocol has no result if one of its runs takes more than `max_moves` moves.
+
+    Examples
+    --------
+    >>> compare_balancing(nx.path_graph(2), protocols=["resource"]).measures["resource"]["rounds"]
+    1.0
+    """
+    protocols = [protocols] if isinstance(protocols, str) else list(dict.fromkeys(protocols))
+    if not [one_of("protocol", protocol, balancing.PROTOCOLS) for protocol in protocols]:
+        raise ValueError("protocols is empty, but must name at least one")
+    if count("runs", runs, least=1) > MOST_RUNS:
+        raise ValueError(f"runs is {runs:,}, but the limit is {MOST_RUNS:,}")
+    if alpha is not None and protocols == ["resource"]:
+        raise ValueError("alpha is given, but protocol resource has none")
+    epsilon = amount("epsilon", epsilon)
+    network = data if isinstance(data, Network) else read_network(data)
+    graph = network.graph
+    stacks, notes = _starting_stacks(network, weights, tasks, start)
+    threshold = balancing.threshold_for(stacks, epsilon)
+
+    measures: dict[str, Measures] = {}
+    rounds = {}
+    for protocol in protocols:
+        usual = 0.5 if protocol == "mixed" else 1.0
+        chance = usual if alpha is None or protocol == "resource" else alpha
+        try:
+            times = balancing.balancing_times(
+                None if protocol == "user" else graph,
+                stacks,
+                protocol=protocol,
+                threshold=threshold,
+                alpha=chance,
+                runs=runs,
+                seed=seed,
+                max_moves=max_moves,
+            )
+        except balancing.RoundLimitError as error:
+            measures[protocol] = dict.fromkeys(["rounds", "standard_error", "max_rounds"])
+            notes.append(f"{protocol} has no result: {error}. See --max-moves.")
+        else:
+            rounds[protocol] = percentiles(times)
+            measures[protocol] = {
+                "rounds": float(times.mean()),
+                "standard_error": float(times.std(ddof=1) / math.sqrt(runs)) if runs > 1 else None,
+                "max_rounds": int(times.max()),
+            }
+        measures[protocol]["bound"] = _bound(protocol, graph, stacks, epsilon, chance)
+
+    promise, broken = _theorem_3(graph, len(stacks.weights), epsilon)
+    if "user" in protocols:
+        broken += _theorem_11(graph, epsilon, 1 if alpha is None else alpha)
+    return Comparison(
+        setting=f"{counted(len(graph), 'node')}, {counted(graph.number_of_edges(), 'edge')}, "
+        f"{counted(len(stacks.weights), 'task')}, threshold {float(threshold):.5g}, "
+        f"{counted(int(runs), 'run')} from seed {seed}.",
+        measures=measures,
+        bound="the book's own, unrefereed limit on the mean rounds: for resource on up to "
+        f"{MOST_NODES_FOR_BOUNDS:,} nodes, and for user with a small --alpha.",
+        promise=promise,
+        broken=tuple(broken),
+        notes=(*network.notes, *notes),
+        spread="Rounds in a run",
+        percentiles=rounds,
+    )
+
+
+def _starting_stacks(
+    network: Network, weights: Weights | Source | None, tasks: int | None, start: object
+) -> tuple[balancing.Stacks, list[str]]:
+    number = {node: place for place, node in enumerate(network.graph)}
+    if weights is None:
+        tasks = count("tasks", _TASKS_PER_NODE * len(number) if tasks is None else tasks, least=1)
+        if tasks > MOST_TASKS:
+            raise ValueError(f"tasks is {tasks:,}, but the limit is {MOST_TASKS:,}")
+        weights = Weights(np.ones(tasks))
+    elif tasks is not None:
+        raise ValueError("weights and tasks are both given, but each row of weights is one task")
+    elif not isinstance(weights, Weights):
+        weights = read_weights(weights, network)
+    if weights.node is not None and start is not None:
+        raise ValueError("start is given, but the column node already places every task")
+    first = next(iter(number)) if start is None else node_name(start)
+    for node in dict.fromkeys(weights.node or [first]):
+        if node not in number:
+            raise ValueError(
+                f"tasks start on {quoted(node)}, but the nodes are {quoted(', '.join(number))}"
+            )
+    if weights.node is None:
+        stacks = balancing.pile(weights.weight, len(number), at=number[first])
+        return stacks, [*weights.notes, f"All tasks start on node {quoted(first)}."]
+    place = np.array([number[node] for node in weights.node])
+    order = np.lexsort((-weights.weight, place))  # Heaviest at the bottom, as in a pile.
+    sizes = np.bincount(place, minlength=len(number))
+    return balancing.Stacks(weights.weight[order], sizes), list(weights.notes)
+
+
+def _bound(
+    protocol: str, graph: nx.Graph, stacks: balancing.Stacks, epsilon: float, alpha: float
+) -> float | None:
+    nodes, tasks = len(graph), len(stacks.weights)
+    if protocol == "resource" and nodes <= MOST_NODES_FOR_BOUNDS:
+        # A task is accepted by the time that its walk has visited every node.
+        phase = math.ceil(math.e * balancing.hitting_times(graph).max())
+        return phase * (math.log(tasks * nodes) + 2)
+    roomy = epsilon / (1 + epsilon) if epsilon else 1 / nodes
+    if protocol == "user" and alpha < roomy and tasks >= nodes:
+        return balancing.weighted_user_bound(stacks, epsilon=epsilon, alpha=alpha)
+    return None
+
+
+def _theorem_3(graph: nx.Graph, tasks: int, epsilon: float) -> tuple[str, list[str]]:
+    promise = "resource takes of the order of the walk's mixing time times log(tasks) (Theorem 3)"
+    if not epsilon:
+        return f"{promise}.", ["Theorem 3 needs an epsilon above 0."]
+    if not 1 < len(graph) <= MOST_NODES_FOR_BOUNDS:
+        return f"{promise}.", []
+    mixing = balancing.spectral_time(graph)
+    if math.isinf(mixing):
+        return f"{promise}.", ["the walk is periodic and never mixes, so Theorem 3 says nothing."]
+    rounds = 4 * mixing * math.log(max(tasks, 2)) / math.log1p(epsilon / (2 + epsilon))
+    chance = f"1 - 1/{len(graph)}"
+    return f"{promise}. As printed, that is {rounds:,.0f} rounds, with probability {chance}.", []
+
+
+def _theorem_11(graph: nx.Graph, epsilon: float, alpha: float) -> list[str]:
+    theorem, small = 11, epsilon / (120 * (1 + epsilon))
+    if not epsilon:
+        theorem, small = 12, 1 / (120 * len(graph))
+    broken = []
+    if graph.number_of_edges() < math.comb(len(graph), 2):
+        broken.append(
+            f"Theorem {theorem} needs a complete graph. Here user ignores the edges, and user_walk "
+            "follows them with no theorem."
+        )
+    if alpha > small * (1 + 1e-9):
+        broken.append(f"Theorem {theorem} takes alpha as {small:.3g}, but user ran with {alpha:g}.")
+    return broken

@@ -1,0 +1,117 @@
+"""Every scheduler on a list of MapReduce jobs."""
+
+import math
+
+import numpy as np
+
+from schedbook import mapreduce
+from schedbook.compare import hypotheses
+from schedbook.compare.results import Comparison, Measures, counted, percentiles, with_own
+from schedbook.inputs import Integers, count, one_of
+from schedbook.rules import Rule
+from schedbook.traces import MapReduceTrace, read_mapreduce
+from schedbook.traces.text import Source
+
+MOST_TASKS = 5 * 10**7
+
+_THEOREMS = {"preemptive": "Theorem 1", "nonpreemptive": "Theorem 3"}
+_USUAL_LOAD = 0.8
+
+
+def compare_mapreduce(
+    data: MapReduceTrace | Source,
+    *,
+    machines: int | None = None,
+    scenario: str = "preemptive",
+    reduce_tasks: int | None = None,
+    policy: Rule | None = None,
+) -> Comparison:
+    """Find each scheduler's total flow time in slots, and that of your own `policy` if given.
+
+    Parameters
+    ----------
+    machines
+        By default, the fewest that keep the load at 0.8 or less.
+    scenario
+        ``"preemptive"``, where reduce work is divisible, or ``"nonpreemptive"``.
+    reduce_tasks
+        Without preemption, how many tasks a job's reduce work is cut into. The default is 4.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> jobs = pd.DataFrame({"arrival": [1, 1], "map": [4, 1], "reduce": [2, 1]})
+    >>> compare_mapreduce(jobs, machines=2).table.flow_time[["fifo", "srpt"]].tolist()
+    [8, 6]
+    """
+    preemptive = one_of("scenario", scenario, _THEOREMS) == "preemptive"
+    if preemptive and reduce_tasks is not None:
+        raise ValueError("--reduce-tasks needs --scenario nonpreemptive: preemptive work has none")
+    pieces = count("reduce_tasks", 4 if reduce_tasks is None else reduce_tasks, least=1)
+    trace = data if isinstance(data, MapReduceTrace) else read_mapreduce(data)
+    work, notes = trace.map_work + trace.reduce_work, list(trace.notes)
+    per_slot = work.sum() / trace.arrival.max()
+    if machines is None:
+        machines = math.ceil(per_slot / _USUAL_LOAD)
+        notes.append(f"No --machines was given, so there are enough for a load of {_USUAL_LOAD}.")
+    machines = count("machines", machines, least=1)
+    if np.minimum(trace.reduce_work, float(pieces)).sum() > MOST_TASKS:
+        raise ValueError(
+            f"reduce_tasks is {pieces:,}, but the limit is {MOST_TASKS:,} tasks in all"
+        )
+    tasks = mapreduce.split(trace.reduce_work, 1 if preemptive else pieces)
+    jobs = trace.arrival, trace.map_work, tasks
+    bound = int(mapreduce.least_flow(*jobs, preemptive=preemptive).sum())
+
+    measures: dict[str, Measures] = {}
+    flows = {}
+    for name, rule in with_own(mapreduce.POLICIES, policy).items():
+        try:
+            run = mapreduce.replay(*jobs, machines=machines, policy=rule, preemptive=preemptive)
+        except ValueError as error:
+            # One scheduler that is too slow to follow need not cost the user the others.
+            if "too many slots" not in str(error):
+                raise
+            measures[name] = dict.fromkeys(["flow_time", "mean_flow", "max_flow", "ratio"])
+            notes.append(
+                f"{name} has no result, since it reallocates machines in too many slots. "
+                "Raise --machines, or both --slot and --bytes-per-unit."
+            )
+        else:
+            flows[name] = percentiles(run.flow)
+            measures[name] = {
+                "flow_time": run.flow_time,
+                "mean_flow": run.flow_time / len(work),
+                "max_flow": int(run.flow.max()),
+                "ratio": run.flow_time / bound,
+            }
+        measures[name]["bound"] = bound
+    load = per_slot / machines
+    return Comparison(
+        setting=f"{counted(len(work), 'job')} over {counted(int(trace.arrival.max()), 'slot')}, "
+        f"{counted(machines, 'machine')}, load {load:.3g}, {scenario}.",
+        measures=measures,
+        bound="the flow time on unlimited machines. No schedule has less; ratio is to this.",
+        promise="at a fixed load below 1, as machines and arrivals grow together, the ratio tends "
+        f"to 1 for every scheduler here ({_THEOREMS[scenario]}). No one size has a guarantee.",
+        broken=(
+            *_crowding(work, machines, load),
+            *hypotheses.unsteady(trace.arrival),
+            *hypotheses.successive("jobs' amounts of work", trace.arrival, work.astype(float)),
+        ),
+        notes=(*notes, *hypotheses.too_few(len(work))),
+        spread="Flow time (slots)",
+        percentiles=flows,
+    )
+
+
+def _crowding(work: Integers, machines: int, load: float) -> list[str]:
+    found = [f"the load is {load:.3g}, but must be below 1."] if load >= 1 else []
+    share = work[work > machines].sum() / work.sum()
+    if share > 0.1:
+        found.append(
+            f"jobs are not small beside the cluster. {share:.0%} of the work is in jobs that need "
+            f"more than a slot of all the machines, and the largest needs "
+            f"{work.max() / machines:,.1f}."
+        )
+    return found

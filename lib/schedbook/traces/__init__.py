@@ -1,0 +1,29 @@
+"""Users' files and DataFrames, read into the arrays that the models take.
+
+Every reader takes a path or a DataFrame. It returns every row, in the order of the file, with
+`notes` on whatever it assumed. What is wrong or ambiguous raises a ValueError of one line, which
+names the row, the column and the cause.
+"""
+
+from schedbook.traces.networks import Network, read_network
+from schedbook.traces.queues import (
+    DeadlinesTrace,
+    RewardsTrace,
+    read_deadlines,
+    read_rewards,
+)
+from schedbook.traces.slots import MapReduceTrace, read_mapreduce
+from schedbook.traces.weights import Weights, read_weights
+
+__all__ = [
+    "DeadlinesTrace",
+    "MapReduceTrace",
+    "Network",
+    "RewardsTrace",
+    "Weights",
+    "read_deadlines",
+    "read_mapreduce",
+    "read_network",
+    "read_rewards",
+    "read_weights",
+]

@@ -1,0 +1,45 @@
+import math
+
+import networkx as nx
+import pandas as pd
+import pytest
+
+from schedbook.compare import compare_balancing
+
+
+def test_the_mean_agrees_with_the_exact_chain():
+    result = compare_balancing(nx.path_graph(3), tasks=6, protocols=["resource"], runs=20_000)
+    row = result.measures["resource"]
+    assert abs(row["rounds"] - 22 / 7) < 4 * row["standard_error"] < 0.1
+    assert row["bound"] == pytest.approx(math.ceil(6 * math.e) * (math.log(18) + 2))
+
+
+def test_weights_place_their_tasks():
+    tasks = pd.DataFrame({"node": [2, 0, 1] * 5, "weight": 3})
+    assert set(compare_balancing(nx.path_graph(3), weights=tasks).table.rounds) == {0}
+    with pytest.raises(ValueError, match="already places"):
+        compare_balancing(nx.path_graph(3), weights=tasks, start=0)
+
+
+def test_the_start_matters():
+    def rounds(start):
+        result = compare_balancing(nx.star_graph(5), start=start, protocols=["resource"])
+        return result.measures["resource"]["rounds"]
+
+    assert rounds(0) < rounds(1) / 2
+    with pytest.raises(ValueError, match="tasks start on '9', but the nodes are"):
+        rounds(9)
+
+
+def test_broken_hypotheses():
+    periodic, incomplete, eager = compare_balancing(nx.cycle_graph(4)).broken
+    assert "periodic" in periodic and "complete graph" in incomplete and "alpha" in eager
+    result = compare_balancing(nx.complete_graph(4), alpha=1 / 720)
+    assert result.broken == ()
+    assert result.measures["user"]["rounds"] < result.measures["user"]["bound"]
+
+
+def test_a_run_past_its_budget_is_no_result():
+    result = compare_balancing(nx.path_graph(30), protocols=["resource", "user"], max_moves=5_000)
+    assert result.measures["resource"]["rounds"] is None and result.measures["user"]["rounds"] > 0
+    assert "--max-moves" in result.notes[-1]
