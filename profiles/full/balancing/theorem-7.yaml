@@ -1,0 +1,2 @@
+replications: 60
+random_paths: 3000
