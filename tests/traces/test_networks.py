@@ -26,6 +26,7 @@ def saved(tmp_path):
         "\ufeffSource,Target\n" + PAIRS,
         "Links, by hand\n\nkm;to;from\n5,5;10;1\n1;2;3\n2;1;2\n",
         "Links\n" + PAIRS,
+        "sep=,\n" + PAIRS,
         "# Links from one router to another\n% three\n" + PAIRS.replace(",", "\t"),
         "10 1 {'km': 5, 'up': True}\n2 3 {}\n1 2 {}\n",
         "10 1 0.5\n2  3 0.5\n1 2 7\n",

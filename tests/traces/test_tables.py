@@ -59,6 +59,7 @@ def test_a_saved_file_reads_as_the_clean_one(read, content):
         ("arrival,service\n0,1\n", "row 1: there is no column deadline"),
         ("arrival,service,deadline,Service\n0,1,2,3\n", "2 columns named service"),
         ("Title\n\n" + CLEAN + "\n2,,1\n", "row 7, column service: the cell is empty"),
+        (HEADER + "09:30,1,1\n", "row 2, column arrival: '09:30' may be hours or minutes"),
         (CLEAN + "2,1\n", "row 4, column deadline: the cell is empty"),
         (CLEAN + "2,nan,1\n", "row 4, column service: 'nan' is not a number"),
         (CLEAN + "2,#DIV/0!,1\n", "row 4, column service: '#DIV/0!' is not a number"),

@@ -98,9 +98,11 @@ def compare_balancing(
             }
         measures[protocol]["bound"] = _bound(protocol, graph, stacks, epsilon, chance)
 
-    promise, broken = _theorem_3(graph, len(stacks.weights), epsilon)
+    theorems = []
+    if "resource" in protocols:
+        theorems.append(_theorem_3(graph, len(stacks.weights), epsilon))
     if "user" in protocols:
-        broken += _theorem_11(graph, epsilon, 1 if alpha is None else alpha)
+        theorems.append(_theorem_11(graph, epsilon, 1 if alpha is None else alpha))
     return Comparison(
         setting=f"{counted(len(graph), 'node')}, {counted(graph.number_of_edges(), 'edge')}, "
         f"{counted(len(stacks.weights), 'task')}, threshold {float(threshold):.5g}, "
@@ -108,8 +110,8 @@ def compare_balancing(
         measures=measures,
         bound="the book's own, unrefereed limit on the mean rounds: for resource on up to "
         f"{MOST_NODES_FOR_BOUNDS:,} nodes, and for user with a small --alpha.",
-        promise=promise,
-        broken=tuple(broken),
+        promise=" ".join(promise for promise, _ in theorems) or "the paper has no such protocol.",
+        broken=tuple(line for _, broken in theorems for line in broken),
         notes=(*network.notes, *notes),
         spread="Rounds in a run",
         percentiles=rounds,
@@ -174,7 +176,7 @@ def _theorem_3(graph: nx.Graph, tasks: int, epsilon: float) -> tuple[str, list[s
     return f"{promise}. As printed, that is {rounds:,.0f} rounds, with probability {chance}.", []
 
 
-def _theorem_11(graph: nx.Graph, epsilon: float, alpha: float) -> list[str]:
+def _theorem_11(graph: nx.Graph, epsilon: float, alpha: float) -> tuple[str, list[str]]:
     theorem, small = 11, epsilon / (120 * (1 + epsilon))
     if not epsilon:
         theorem, small = 12, 1 / (120 * len(graph))
@@ -186,4 +188,5 @@ def _theorem_11(graph: nx.Graph, epsilon: float, alpha: float) -> list[str]:
         )
     if alpha > small * (1 + 1e-9):
         broken.append(f"Theorem {theorem} takes alpha as {small:.3g}, but user ran with {alpha:g}.")
-    return broken
+    order = "log(tasks) / alpha" if epsilon else "nodes * log(tasks) / alpha"
+    return f"With equal weights, user takes of the order of {order} (Theorem {theorem}).", broken

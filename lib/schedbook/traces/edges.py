@@ -60,7 +60,7 @@ def _without_header(name: str, text: str, notes: list[str]) -> Table:
     rows: list[int] = []
     sources, targets, widths = [], [], []
     for row, cells in rows_of(name, text, separator, 0):
-        if len(cells) == 1:
+        if len(cells) == 1 or (not rows and cells[0] == "sep="):
             if rows or is_numeral(cells[0]) or separator == " ":
                 raise ValueError(
                     f"{name}, row {row}: it holds only {quoted(cells[0])}, but needs two nodes"

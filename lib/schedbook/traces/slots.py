@@ -97,7 +97,7 @@ def read_mapreduce(
             )
     else:
         table.forbid("map", empty, "leaves the job with no work, since reduce is 0 too")
-        if rounded := sum(np.count_nonzero(units % 1) for units in exact.values()):
+        if rounded := sum(np.count_nonzero(work[phase] != exact[phase]) for phase in work):
             table.notes.append(f"Amounts of work rounded up to a whole unit: {rounded:,}.")
     table.forbid(
         "map",

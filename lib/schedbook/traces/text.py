@@ -85,4 +85,5 @@ def rows_of(name: str, text: str, separator: str, skip: int) -> Iterator[tuple[i
                 yield row, cells
             row = skip + reader.line_num + 1
     except csv.Error as error:
-        raise ValueError(f"{name}, row {row}: its quotes do not pair up ({error})") from None
+        cause = "its quotes do not pair up" if '"' in text else "a cell is too long"
+        raise ValueError(f"{name}, row {row}: {cause} ({error})") from None

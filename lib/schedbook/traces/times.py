@@ -80,6 +80,8 @@ def _times_of_day(table: Table, cells: list[str]) -> pd.Series:
 
 
 def _timestamps(table: Table, cells: list[str], dates: str | None) -> pd.Series:
+    if re.fullmatch(r"\d\d?:\d\d", cells[0]):
+        table.refuse("arrival", 0, "may be hours or minutes: write hours:minutes:seconds")
     unlike = np.array([not _DATE.search(cell) for cell in cells])
     cause = "is neither a number nor a date" if unlike[0] else "is not a date, as the first row is"
     table.forbid("arrival", unlike, cause)
