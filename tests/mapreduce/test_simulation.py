@@ -84,7 +84,7 @@ def test_every_slot_obeys_the_model(preemptive, jobs, machines, policy):
 def test_the_bound_is_met_exactly_when_nothing_overflows(preemptive, jobs):
     demand = unlimited_demand(*jobs, preemptive=preemptive)
     options = {"policy": "lrpt", "preemptive": preemptive, "record": True}
-    run = replay(*jobs, machines=demand.max(initial=1), **options)
+    run = replay(*jobs, machines=int(demand.max(initial=1)), **options)
     assert run.flow.tolist() == least_flow(*jobs, preemptive=preemptive).tolist()
     assert run.service.by_slot().sum(axis=(0, 1)).tolist() == demand.tolist()
     assert run.excess == 0
