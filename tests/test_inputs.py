@@ -1,6 +1,7 @@
 import math
 import re
 
+import numpy as np
 import pytest
 
 from schedbook import inputs
@@ -32,3 +33,8 @@ def test_good_input_is_converted():
     assert inputs.amounts("deadline", (1, math.inf), infinite=True).tolist() == [1, math.inf]
     assert inputs.counts("work", []).tolist() == []
     assert repr(inputs.count("jobs", 1e5)) == "100000"
+
+
+@pytest.mark.parametrize("value", [7, 7.0, np.int64(7), np.uint8(7), np.float32(7)])
+def test_a_count_may_be_any_kind_of_whole_number(value):
+    assert repr(inputs.count("size", value)) == "7"

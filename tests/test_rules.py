@@ -19,6 +19,14 @@ def test_a_rule_may_branch_and_return_integers():
     assert keys_from(fast_first, JOBS).tolist() == [0, 1, 1]
 
 
+def test_a_rule_may_return_a_truth_value():
+    assert keys_from(lambda rate: rate > 1, JOBS).tolist() == [1, 0, 0]
+
+
+def unfinished(rate):
+    raise NotImplementedError("to do")
+
+
 def test_a_changed_outer_variable_is_seen():
     def rule(arrival):
         return weight * arrival
@@ -37,6 +45,7 @@ def test_a_changed_outer_variable_is_seen():
         (lambda arrival: math.nan if arrival > 2 else 0.0, "returned NaN .* arrival=4"),
         (lambda arrival: (arrival, arrival), "must return one number"),
         (lambda arrival: None, "must return one number"),
+        (unfinished, r"policy unfinished raised NotImplementedError\('to do'\)"),
         (7, "must be a name or a plain function"),
     ],
 )

@@ -59,7 +59,7 @@ def count(name: str, value: Any, *, least: int = 0) -> int:
     """Return one whole number. A float such as 1e5 is welcome."""
     if not (isinstance(value, numbers.Real) and value % 1 == 0 and not value < least):
         raise ValueError(f"{name} is {value!r}, but must be a whole number >= {least}")
-    return math.trunc(value)
+    return int(value)  # type: ignore[call-overload]
 
 
 def one_of(name: str, value: Any, choices: Collection[str]) -> str:

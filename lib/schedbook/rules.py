@@ -90,13 +90,18 @@ def _compile(rule: Rule, positions: list[int]) -> Any:
 
     def guarded(values: Floats) -> float:
         try:
-            return float(call(values))
+            return call(values) * 1.0  # Numba has no float() of a truth value.
         except Exception:
             return math.nan
 
     try:
         return numba.cfunc(numba.float64(numba.float64[::1]))(guarded)
     except (NumbaError, UnsupportedBytecodeError) as error:
+        # A rule that always raises has no return type, so its own error is the one to report.
+        try:
+            rule(*[1.0] * len(positions))
+        except Exception as own:
+            raise ValueError(f"policy {rule.__name__} raised {own!r}") from own
         raise ValueError(
             f"policy {rule.__name__} cannot be compiled: it must return one number, using only "
             "arithmetic, comparisons and functions from math or numpy"
