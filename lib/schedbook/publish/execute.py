@@ -63,7 +63,7 @@ def execute(
                 kernel_name="python3",
                 language="python",
                 kernel_manager_class=OwnPython,
-                extra_arguments=["--log-level=ERROR", "--HistoryManager.enabled=False"],
+                extra_arguments=["--log-level=CRITICAL", "--HistoryManager.enabled=False"],
                 progress_bar=progress,
                 stderr_file=sys.stderr if progress else None,
                 request_save_on_cell_execute=False,
