@@ -46,7 +46,7 @@ def trial(fault: Fault) -> tuple[bool, str]:
     with TemporaryDirectory() as folder:
         target = shutil.copytree(PACKAGE, Path(folder, "schedbook")) / fault.file
         target.write_text(fault.planted_in(target.read_text("utf-8")), "utf-8")
-        command = [Path(sys.executable).with_name("schedbook"), "run", "--workers", "1"]
+        command = [sys.executable, "-m", "schedbook", "run", "--workers", "1"]
         run = subprocess.run(
             [*command, ROOT / "notebooks" / fault.notebook, "-o", Path(folder, "run.ipynb")],
             env=os.environ | {"PYTHONPATH": folder, "XDG_CACHE_HOME": f"{folder}/cache"},

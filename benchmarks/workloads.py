@@ -61,7 +61,7 @@ def piled(runs: int, *, tool: str = "ours", n: int = 1000) -> Any:
     }
     if tool == "ours":
         return balancing.balancing_times(None, stacks, runs=runs, seed=SEED, **options)
-    lists = [weights.tolist(), *([] for _ in range(n - 1))]
+    lists: list[list[int]] = [weights.tolist(), *([] for _ in range(n - 1))]
     return [plain_balancing.simulate(None, lists, seed=run, **options)[0] for run in range(runs)]
 
 

@@ -1,0 +1,20 @@
+import pytest
+
+from schedbook.publish import scaffold
+from schedbook.publish.book import Book
+from tests.publish.tiny_book import ROOT, files_in
+
+
+def test_init_writes_the_whole_book(tmp_path):
+    scaffold.init(tmp_path)
+    assert Book(tmp_path).notebooks() == Book(ROOT).notebooks()
+    assert files_in(tmp_path / "book") == files_in(ROOT / "book")
+
+
+@pytest.mark.parametrize("taken", ["notebooks/rewards/lemmas.ipynb", "profiles"])
+def test_init_writes_nothing_if_anything_is_in_the_way(tmp_path, taken):
+    (tmp_path / taken).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / taken).write_text("mine")
+    with pytest.raises(ValueError, match="already exists"):
+        scaffold.init(tmp_path)
+    assert list(files_in(tmp_path).values()) == [b"mine"]

@@ -1,0 +1,54 @@
+import csv
+import json
+from functools import cache
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from bs4 import BeautifulSoup
+
+from schedbook.publish import notebooks
+from tests.site.pages import NOTEBOOK_PAGES, PAGES, ROOT
+
+
+@cache
+def parsed(path):
+    return BeautifulSoup(path.read_bytes(), "html.parser")
+
+
+@cache
+def anchors(path):
+    return {element["id"] for element in parsed(path).select("[id]")}
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_link_arrives(site, name):
+    page, broken = site / name, []
+    for link in parsed(page).select("a[href]"):
+        url = urlsplit(link["href"])
+        if not url.scheme:
+            target = (page.parent / unquote(url.path)).resolve() if url.path else page
+            if not target.exists() or (url.fragment and url.fragment not in anchors(target)):
+                broken.append(link["href"])
+    assert broken == []
+
+
+@pytest.mark.parametrize("name", NOTEBOOK_PAGES)
+def test_a_notebooks_page_is_complete(site, name):
+    page = parsed(site / name)
+    download = page.select_one("a.btn-download-source-button")["href"]
+    assert notebooks.read((site / name).parent / download).cells
+    assert len(page.select("div.exercise")) == len(page.select("div.solution.dropdown")) >= 3
+    assert page.select(".tag_self-check")
+    assert "profile and seed" in page.select_one(".sb-provenance").text
+    assert page.select("figure.sb-figure")
+    for figure in page.select("figure.sb-figure"):
+        assert figure.select_one(".caption-text").text.strip()
+        assert all(image["alt"].strip() for image in figure.select("img"))
+
+
+def test_the_ledger_holds_every_listed_claim(site):
+    with (ROOT / "book" / "claims.csv").open(encoding="utf-8") as file:
+        listed = {(row["id"], row["notebook"]) for row in csv.DictReader(file)}
+    ledger = json.loads((site / "claims.json").read_text())
+    assert len(listed) == 67
+    assert listed <= {(claim["id"], claim["notebook"]) for claim in ledger}
