@@ -6,6 +6,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.texescape import escape
+from sphinx_exercise.nodes import exercise_enumerable_node
 
 
 class PrintLayout(SphinxPostTransform):
@@ -15,9 +16,25 @@ class PrintLayout(SphinxPostTransform):
     formats = ("latex",)
 
     def run(self, **options: Any) -> None:
+        self._drop_folded_code()
+        self._label_exercises()
+        self._make_parts()
+
+    def _drop_folded_code(self) -> None:
         for cell in list(self.document.findall(nodes.container)):
             if "tag_hide-input" in cell["classes"]:
                 cell.children = [part for part in cell if "cell_input" not in part["classes"]]
+
+    def _label_exercises(self) -> None:
+        # sphinx-exercise names its LaTeX labels differently from the links that Sphinx writes.
+        for exercise in list(self.document.findall(exercise_enumerable_node)):
+            name = f"{exercise['docname']}:{exercise['label']}"
+            label = nodes.raw(
+                "", rf"\phantomsection\label{{\detokenize{{{name}}}}}", format="latex"
+            )
+            exercise.parent.insert(exercise.parent.index(exercise), label)
+
+    def _make_parts(self) -> None:
         opening = self.document.next_node(nodes.section)
         pages = [
             page
