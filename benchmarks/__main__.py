@@ -13,6 +13,7 @@ import numpy as np
 
 from benchmarks import workloads
 from schedbook.evidence import difference_interval
+from schedbook.plots import label
 
 Work = Callable[[int], Any]
 Row = tuple[str, str, str, bool]
@@ -72,15 +73,15 @@ def queues() -> Iterator[Row]:
 
 def papers_settings() -> Iterator[Row]:
     for preemptive in (True, False):
-        ratios = []
+        ratios = {}
         for policy in ("fifo", "fair", "lrpt", "asrpt"):
             ours = partial(workloads.cluster, policy=policy, preemptive=preemptive)
             plain = partial(ours, tool="plain")
             require_same(f"MapReduce under {policy}", ours(1000), plain(1000))
-            ratios.append(speed_up(ours, FIGURE_4_MACHINES, plain, FIGURE_4_MACHINES)[0])
-        name = f"MapReduce Figure 4, {'' if preemptive else 'non-'}preemptive, four policies"
-        measured = f"{min(ratios):.0f} to {max(ratios):.0f} times plain Python"
-        yield name, measured, "at least 100", min(ratios) >= 100
+            ratios[policy] = speed_up(ours, FIGURE_4_MACHINES, plain, FIGURE_4_MACHINES)[0]
+        name = f"MapReduce Figure 4, {'' if preemptive else 'non-'}preemptive"
+        each = ", ".join(f"{label(policy)} {ratio:.0f}" for policy, ratio in ratios.items())
+        yield name, f"{each} times plain Python", "at least 100", min(ratios.values()) >= 100
 
     # The two sides use their random numbers differently, so only their means can agree.
     gap = difference_interval(workloads.piled(1000), workloads.piled(40, tool="plain"))
@@ -99,8 +100,9 @@ def growth() -> Iterator[Row]:
         ("rewards, PS at load 2", partial(workloads.one_server, policy="ps", load=2), 10**6),
         ("MapReduce, load 0.9", partial(cluster, load=0.9), FIGURE_4_MACHINES),
         ("MapReduce, load 2", partial(cluster, load=2), FIGURE_4_MACHINES),
-        ("balancing, user-controlled", lambda n: workloads.piled(100, n=n), 1000),
-        ("balancing, resource-controlled", workloads.piled_on_star, 10**4),
+        ("user-controlled, from 1,000 resources", lambda n: workloads.piled(100, n=n), 1000),
+        ("user-controlled, from 10,000", lambda n: workloads.piled(10, n=n), 10**4),
+        ("resource-controlled, from 100,000 tasks", workloads.piled_on_star, 10**5),
     ]
     for name, work, size in cases:
         usual, tenfold = seconds((work, size), (work, 10 * size), repeats=3)

@@ -47,7 +47,7 @@ def draw(name: str, distribution: Distribution, count: int, rng: np.random.Gener
 
 def listed_values(distribution: Distribution) -> tuple[Floats, Floats] | None:
     """Return the values and probabilities of an ``rv_discrete(values=...)``, or else None."""
-    table = getattr(distribution, "dist", distribution)
+    table: Any = getattr(distribution, "dist", distribution)
     if not hasattr(table, "xk"):
         return None
     shift = distribution.support()[0] - table.xk[0]  # Freezing may have added a `loc`.

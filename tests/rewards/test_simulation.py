@@ -106,3 +106,17 @@ def test_bad_input_is_named(change, message):
 def test_what_was_not_recorded_says_how_to_get_it(name):
     with pytest.raises(ValueError, match="record=True"):
         getattr(replay([0], [1], [1], [1], policy="fifo", decay=1), name)
+
+
+@pytest.mark.parametrize("load", [1.2, 5, 1e9])
+@pytest.mark.parametrize("size_shape", [None, 1])
+def test_a_crowd_that_shares_the_server_gets_exactly_its_sizes(load, size_shape):
+    jobs = poisson_jobs(50_000, arrival_rate=load, rate=1, size_shape=size_shape, seed=0)
+    departure = replay(*jobs, policy="ps", decay=1).departure
+    times = np.concatenate([jobs.arrival, departure])
+    order = np.argsort(times, kind="stable")
+    present = np.cumsum(np.repeat([1, -1], 50_000)[order])[:-1]
+    share = np.cumsum(np.append(0, np.diff(times[order]) / np.maximum(present, 1)))
+    at_arrival, at_departure = share[np.argsort(order)].reshape(2, -1)
+    assert present.max() > 4000
+    assert at_departure - at_arrival == pytest.approx(jobs.size, abs=1e-6)

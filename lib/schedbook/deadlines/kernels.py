@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from schedbook.compiled import kernel
-from schedbook.deadlines.heap import occupy, pop, purge, push
+from schedbook.deadlines.heap import occupy, purge
+from schedbook.heap import pop, push
 from schedbook.inputs import Floats, Integers
 
 Flags = NDArray[np.bool_]

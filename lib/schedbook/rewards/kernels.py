@@ -7,8 +7,8 @@ only then does the server choose.
 import numpy as np
 
 from schedbook.compiled import kernel
+from schedbook.heap import pop, precedes, push
 from schedbook.inputs import Floats, Integers
-from schedbook.rewards.heap import pop, precedes, push
 
 
 @kernel
@@ -17,7 +17,8 @@ def serve_by_priority(
 ) -> tuple[Floats, Integers, Floats, Floats]:
     """Return the departures and, if `record`, the job, start and end of each stretch of service.
 
-    Unless `drift` is empty, a job's key at a given age is ``key + drift * age``.
+    Unless `drift` is empty, a job's key at a given age is ``key + drift * age``. The heap holds
+    the jobs' numbers negated, so that ties go to the newer job.
     """
     count = len(arrival)
     departure, remaining = np.empty(count), size.copy()
@@ -31,7 +32,7 @@ def serve_by_priority(
         while present and (now < until or draining):
             if len(drift):
                 _move_best_to_top(jobs[:present], arrival, key, drift, now)
-            job = jobs[0]
+            job = -jobs[0]
             stop = now + remaining[job]
             if stop <= until or not preemptive:
                 departure[job] = stop
@@ -47,7 +48,7 @@ def serve_by_priority(
             now = stop
         if not draining:
             now = max(now, until)
-            push(keys, jobs, present, key[newcomer], newcomer)
+            push(keys, jobs, present, key[newcomer], -newcomer)
             present += 1
     return departure, served[:stretches], start[:stretches], end[:stretches]
 
@@ -58,9 +59,10 @@ def _move_best_to_top(
 ) -> None:
     # Drifting keys cross, so the heap is no more than a list and has to be searched.
     best, best_key = 0, np.inf
-    for place, job in enumerate(jobs):
+    for place in range(len(jobs)):
+        job = -jobs[place]
         current = key[job] + drift[job] * (now - arrival[job])
-        if precedes(current, job, best_key, jobs[best]):
+        if precedes(current, -job, best_key, jobs[best]):
             best, best_key = place, current
     jobs[0], jobs[best] = jobs[best], jobs[0]
 
@@ -95,35 +97,4 @@ def serve_newest(arrival: Floats, size: Floats) -> Floats:
                 break
             departure[jobs[top]] = now
             top -= 1
-    return departure
-
-
-@kernel
-def serve_equally(arrival: Floats, size: Floats) -> Floats:
-    """Return the departures under processor sharing.
-
-    Virtual time is the service that a job present all along would have had. A job leaves when
-    virtual time has advanced by its size, so its key is fixed on arrival.
-    """
-    count = len(arrival)
-    departure = np.empty(count)
-    keys, jobs, present = np.empty(count), np.empty(count, np.int64), 0
-    now = virtual = 0.0
-    for newcomer in range(count + 1):
-        until = np.inf if newcomer == count else arrival[newcomer]
-        while present:
-            # Rounding can carry virtual time just past a key. The clock must not run backwards.
-            finish = now + max(keys[0] - virtual, 0.0) * present
-            if finish > until:
-                break
-            departure[jobs[0]] = now = finish
-            virtual = keys[0]
-            pop(keys, jobs, present)
-            present -= 1
-        if newcomer < count:
-            # Starting again from 0 in each busy period keeps the low digits of the sizes.
-            virtual = virtual + (until - now) / present if present else 0.0
-            now = until
-            push(keys, jobs, present, virtual + size[newcomer], newcomer)
-            present += 1
     return departure

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from schedbook.inputs import Floats, Integers, amount, amounts, one_of, same_length
 from schedbook.rewards.accrual import discounted_shares, discounted_stretches
-from schedbook.rewards.kernels import serve_by_priority, serve_equally, serve_newest, serve_oldest
+from schedbook.rewards.kernels import serve_by_priority, serve_newest, serve_oldest
 from schedbook.rewards.policies import POLICIES, priority_keys
+from schedbook.rewards.sharing import serve_equally
 from schedbook.rules import Rule
 
 

@@ -1,4 +1,4 @@
-"""A binary heap of jobs in two arrays. The smallest key is on top, and ties go to the later job."""
+"""A binary heap of jobs in two arrays. The smallest key is on top, then the smallest number."""
 
 from schedbook.compiled import kernel
 from schedbook.inputs import Floats, Integers
@@ -7,7 +7,7 @@ from schedbook.inputs import Floats, Integers
 @kernel
 def precedes(key: float, job: int, other_key: float, other_job: int) -> bool:
     """Say whether a job is served before another."""
-    return (key < other_key) | ((key == other_key) & (job > other_job))
+    return (key < other_key) | ((key == other_key) & (job < other_job))
 
 
 @kernel
