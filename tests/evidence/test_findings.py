@@ -2,7 +2,16 @@ import math
 
 import pytest
 
-from schedbook.evidence import Interval, all_of, exact, numerical, pathwise, self_check, simulation
+from schedbook.evidence import (
+    Interval,
+    all_of,
+    exact,
+    near,
+    numerical,
+    pathwise,
+    self_check,
+    simulation,
+)
 
 
 def judged(low, high, replications=50, band=(0.98, 1.02)):
@@ -83,3 +92,23 @@ def test_the_worst_point_decides_a_curve():
 def test_self_check_rejects_a_wrong_answer(wrong):
     with pytest.raises(AssertionError):
         self_check(wrong, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("predicted", "width", "band", "outcome"),
+    [
+        (8, {"margin": 0.5}, [7.5, 8.5], "pass"),
+        (8, {"share": 0.25}, [6, 10], "pass"),
+        (-8, {"share": 0.25, "margin": 1}, [-11, -5], "fail"),
+        (8, {"margin": 0.125}, [7.875, 8.125], "inconclusive"),
+    ],
+)
+def test_near_centres_its_band_on_the_prediction(predicted, width, band, outcome):
+    finding = near(Interval(8, 7.75, 8.25, replications=40), predicted, **width)
+    assert (finding.values["band"], finding.outcome) == (band, outcome)
+
+
+@pytest.mark.parametrize(("predicted", "width"), [(1, {}), (0, {"share": 0.1})])
+def test_near_refuses_a_band_with_no_width(predicted, width):
+    with pytest.raises(ValueError, match="no width"):
+        near(Interval(1, 0, 2, replications=40), predicted, **width)

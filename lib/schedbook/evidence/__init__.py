@@ -2,7 +2,15 @@
 
 from schedbook.evidence.claims import Claim, Erratum, Part
 from schedbook.evidence.exercises import self_check
-from schedbook.evidence.findings import Finding, all_of, exact, numerical, pathwise, simulation
+from schedbook.evidence.findings import (
+    Finding,
+    all_of,
+    exact,
+    near,
+    numerical,
+    pathwise,
+    simulation,
+)
 from schedbook.evidence.intervals import (
     CONFIDENCE,
     Interval,
@@ -25,6 +33,7 @@ __all__ = [
     "exact",
     "exponent_interval",
     "mean_interval",
+    "near",
     "numerical",
     "pathwise",
     "proportion_interval",

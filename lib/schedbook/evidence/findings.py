@@ -147,6 +147,20 @@ def simulation(
     return Finding("simulation", outcome, summary, values)
 
 
+def near(interval: Interval, predicted: float, *, margin: float = 0, share: float = 0) -> Finding:
+    """Judge as `simulation` does, with a band that is centred on the prediction.
+
+    On each side, the band reaches `margin` plus the fraction `share` of the prediction.
+
+    >>> near(Interval(50.0, 49.0, 51.0, replications=40), 50, share=0.1).values["band"]
+    [45.0, 55.0]
+    """
+    reach = inputs.amount("margin", margin) + inputs.amount("share", share) * abs(predicted)
+    if reach == 0:
+        raise ValueError("margin and share leave the band around predicted no width")
+    return simulation(interval, band=(predicted - reach, predicted + reach), predicted=predicted)
+
+
 def all_of(findings: Iterable[Finding]) -> Finding:
     """Join findings of one method, such as the points of a curve. The worst of them decides."""
     points = list(findings)

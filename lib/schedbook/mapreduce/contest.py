@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from schedbook.compiled import kernel
+from schedbook.heap import precedes
 from schedbook.inputs import Floats, Integers
 from schedbook.mapreduce.policies import (
     ASRPT,
@@ -21,7 +22,6 @@ from schedbook.mapreduce.policies import (
     SRPT,
     give_evenly,
     give_in_order,
-    precedes,
 )
 
 NEVER = 2**62

@@ -3,6 +3,7 @@
 import numpy as np
 
 from schedbook.compiled import kernel
+from schedbook.heap import precedes
 from schedbook.inputs import Floats, Integers
 
 POLICIES = ("fifo", "fair", "srpt", "lrpt", "asrpt")
@@ -10,12 +11,6 @@ FIFO, FAIR, SRPT, LRPT, ASRPT, FIXED_RULE, CHANGING_RULE = range(7)
 
 # What a user's rule may see. The first three never change.
 VISIBLE = ("arrival", "map_work", "reduce_work", "map_left", "reduce_left", "running")
-
-
-@kernel
-def precedes(key: float, job: int, other_key: float, other_job: int) -> bool:
-    """Say whether a job is served before another. Jobs are numbered in order of arrival."""
-    return (key < other_key) | ((key == other_key) & (job < other_job))
 
 
 @kernel
