@@ -178,3 +178,11 @@ def test_bad_input_is_named(change, message):
     jobs = {"arrival": [1, 1], "map_work": [5, 1], "reduce_tasks": [[1], []]}
     with pytest.raises(ValueError, match=message):
         replay(**jobs | {"machines": 2, "policy": "fifo", "preemptive": True} | change)
+
+
+def test_asrpt_favours_a_new_map_only_in_the_slot_in_which_its_shadow_serves_it():
+    # Two machines are free from slot 3. The new map has them once, and then yields to the reduce.
+    jobs = [1, 2, 3], [1, 1, 4], [[9, 9, 9, 9], [1], []]
+    options = {"machines": 6, "policy": "asrpt", "preemptive": False}
+    assert replay(*jobs, **options).finish.tolist() == [10, 4, 5]
+    assert simulate(*jobs, **options) == [10, 4, 5]

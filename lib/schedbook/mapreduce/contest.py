@@ -43,6 +43,7 @@ class Progress(NamedTuple):
     oldest_task: Integers  # The job's tasks before this one are known to be over.
     task_end: Integers  # One entry per task.
     is_parked: NDArray[np.bool_]
+    has_quota: NDArray[np.bool_]  # False if ASRPT's shadow served the whole job on arrival.
     quota: Integers  # Scratch space for ASRPT.
 
 
@@ -125,15 +126,16 @@ def wake_parked(
 
 @kernel
 def allocate(
-    jobs: Progress, active: Active, count: int, free: int, policy: int, quota: Integers
+    jobs: Progress, active: Active, count: int, slot: int, free: int, policy: int, quota: Integers
 ) -> None:
     """Set how many of the free machines each active job gets."""
     job, key = active.job[:count], active.key[:count]
     want, got = active.want[:count], active.got[:count]
     got[:] = 0
-    if len(quota):
-        for place in range(count):
-            jobs.quota[job[place]] = 0
+    if policy == ASRPT:
+        for one in job:
+            prompt = (jobs.arrival[one] == slot) & (not jobs.has_quota[one])
+            jobs.quota[one] = prompt * jobs.map_work[one]
         for row in range(len(quota)):
             jobs.quota[quota[row, 0]] = quota[row, 1]
         for place in range(count):

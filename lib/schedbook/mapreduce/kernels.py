@@ -18,10 +18,13 @@ from schedbook.mapreduce.contest import (
     wake_parked,
     wake_quota,
 )
+from schedbook.mapreduce.policies import ASRPT
 
 # What a job's reduce tasks are: one divisible pool, divisible phases in turn, or rigid tasks.
 POOLED, CHAINED, RIGID = range(3)
 FINISHED, RULE_FAILED, TOO_LONG = range(3)
+# What to record. A job is prompt if all its map work is served in the slot in which it arrives.
+NOTHING, EVERYTHING, ALL_BUT_PROMPT = range(3)
 
 # Effort is counted in looks at one job or task. A pass through the loop costs about this many.
 PASS_EFFORT = 300
@@ -43,17 +46,20 @@ def run_slots(
     seen: Floats,
     quota: Integers,
     effort: int,
-    record: bool,
+    record: int,
 ) -> tuple[int, Integers, Integers]:
     """Serve jobs that are sorted by arrival. Return a status, the finish slots and the record.
 
     Rows of the record are (job, machines, first slot, slots, is it reduce work). `quota` has such
-    rows for the maps that ASRPT serves first. If `rule` fails, `seen` holds what it saw.
+    rows for the maps that ASRPT serves first, and a job with none was prompt in the shadow system.
+    If `rule` fails, `seen` holds what it saw.
     """
     jobs, active = _at_the_start(arrival, map_work, reduce_work, first, len(size) * (mode == RIGID))
     map_left, reduce_left, demand = jobs.map_left, jobs.reduce_left, jobs.demand
     next_task, task_end = jobs.next_task, jobs.task_end
     active_job, active_got = active.job, active.got
+    for job in quota[:, 0]:
+        jobs.has_quota[job] = True
     finish = np.zeros(len(arrival), np.int64)
     # Numba learns the type of a list from its first entry.
     parked, long_tasks = [(0.0, 0)][:0], [0][:0]
@@ -85,7 +91,9 @@ def run_slots(
             if not read_keys(jobs, active, count, slot, policy, rule, seen):
                 return RULE_FAILED, finish, rows
             count = wake_parked(jobs, active, count, parked, free, policy)
-            allocate(jobs, active, count, free, policy, quota[row:stop])
+            allocate(jobs, active, count, slot, free, policy, quota[row:stop])
+            if policy == ASRPT and arrival[arrived - 1] == slot:
+                span = 1  # A prompt job's quota lasts for one slot.
             if span > 1:
                 span = min(span, change - slot, lasts_for(jobs, active, count, parked, policy))
             if span > 1 and free < machines:
@@ -97,8 +105,8 @@ def run_slots(
             if span == NEVER:  # The heap held only entries that were out of date.
                 break
 
-        if record:
-            rows, recorded = _record(rows, recorded, jobs, active, count, size, slot, span)
+        if record != NOTHING:
+            rows, recorded = _record(rows, recorded, jobs, active, count, size, slot, span, record)
         kept = asked = 0
         for place in range(count):
             job, got = active_job[place], active_got[place]
@@ -148,7 +156,7 @@ def run_slots(
 @kernel
 def map_quota(shadow: Integers, map_work: Integers) -> Integers:
     """Keep of the shadow system's record only the first `map_work` units of each job."""
-    left, quota, kept = map_work.copy(), np.empty((len(shadow) + len(map_work), 4), np.int64), 0
+    left, quota, kept = map_work.copy(), np.empty((2 * len(shadow), 4), np.int64), 0
     for row in range(len(shadow)):
         job, machines, start, slots = shadow[row, 0], shadow[row, 1], shadow[row, 2], shadow[row, 3]
         units = min(left[job], machines * slots)
@@ -180,6 +188,7 @@ def _at_the_start(
         first.copy(),
         first[: total if tasks else 0].copy(),
         np.empty(tasks, np.int64),
+        np.zeros(total, np.bool_),
         np.zeros(total, np.bool_),
         np.empty(total, np.int64),
     )
@@ -219,6 +228,7 @@ def _record(
     size: Integers,
     slot: int,
     span: int,
+    record: int,
 ) -> tuple[Integers, int]:
     rigid = len(jobs.task_end) > 0
     most = recorded + count
@@ -226,13 +236,15 @@ def _record(
         for place in range(count):
             most += active.got[place] * (jobs.map_left[active.job[place]] == 0)
     if most > len(rows):
-        larger = np.empty((max(2 * most, 2 * len(jobs.arrival)), 5), np.int64)
+        larger = np.empty((2 * most, 5), np.int64)
         for row in range(recorded):  # A slice assignment would take seconds to compile.
             for column in range(5):
                 larger[row, column] = rows[row, column]
         rows = larger
     for place in range(count):
         job, got = active.job[place], active.got[place]
+        if record == ALL_BUT_PROMPT and jobs.arrival[job] == slot and got == jobs.map_work[job]:
+            continue
         reducing = jobs.map_left[job] == 0
         by_task = rigid and reducing
         for task in range(got if by_task else min(got, 1)):

@@ -222,10 +222,10 @@ def _in_any_order(
     quota = np.empty((0, 4), np.int64)
     if code == ASRPT:
         lumps, nothing = map_work + summary.total, np.zeros_like(map_work)
-        quota = kernels.map_quota(
-            run(lumps, nothing, kernels.POOLED, SRPT, quota, True)[1], map_work
-        )
-    finish, rows = run(map_work, summary.total, mode, code, quota, record)
+        shadow = run(lumps, nothing, kernels.POOLED, SRPT, quota, kernels.ALL_BUT_PROMPT)[1]
+        quota = kernels.map_quota(shadow, map_work)
+    kept = kernels.EVERYTHING if record else kernels.NOTHING
+    finish, rows = run(map_work, summary.total, mode, code, quota, kept)
     if order is not None:
         finish[order], rows[:, 0] = finish.copy(), order[rows[:, 0]]
     job, held, start, slots, reducing = rows.T
@@ -254,7 +254,7 @@ def _run(
     mode: int,
     code: int,
     quota: Integers,
-    record: bool,
+    record: int,
 ) -> tuple[Integers, Integers]:
     rule = compile_rule(policy, VISIBLE) if callable(policy) else None
     seen = np.zeros(len(VISIBLE))
