@@ -164,3 +164,14 @@ def test_launch_buttons_wait_for_a_repository_address(built):
     page = (site(built) / HTML_PAGE).read_text("utf-8")
     assert f"mybinder.org/v2/gh/OWNER/NAME/main?urlpath=lab/tree/{PAGE}" in page
     assert f"colab.research.google.com/github/OWNER/NAME/blob/main/{PAGE}" in page
+
+
+def test_a_kernels_own_console_is_shown_only_if_it_dies(book):
+    console = "import os, sys\nconsole = os.dup(getattr(sys.stderr, '_original_stdstream_copy', 2))"
+    write_page(book, CHECK, CONTROL, f"{console}\nos.write(console, b'last words');")
+    assert "last words" not in command(book, "schedbook", "run", PAGE).stderr
+    write_page(book, f"{console}\nos.write(console, b'last words')\nos._exit(1)")
+    died = command(book, "schedbook", "run", PAGE)
+    assert died.returncode == 1
+    assert "last words" in died.stderr
+    assert "the kernel died" in died.stderr

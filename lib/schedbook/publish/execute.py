@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
 import papermill
@@ -49,10 +49,12 @@ def execute(
             return KernelSpecManager(kernel_dirs=[])
 
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            await super().start_kernel(**options, env=resources.environment())
+            await super().start_kernel(**options, env=resources.environment(), stderr=console)
 
     error = None
-    with TemporaryDirectory() as folder:
+    # Cells' output goes to the notebook. The kernel's own console matters only if it dies, and
+    # otherwise holds noise, such as a traceback from a race in ipykernel's shutdown.
+    with TemporaryDirectory() as folder, TemporaryFile("w+", errors="replace") as console:
         before, after = Path(folder, "before.ipynb"), Path(folder, "after.ipynb")
         before.write_bytes(notebooks.as_bytes(source))
         try:
@@ -74,7 +76,11 @@ def execute(
             error = (
                 f"cell {raised.exec_count} ({first_line}) raised {raised.ename}: {raised.evalue}"
             )
-        except DeadKernelError:
+        except RuntimeError as raised:
+            console.seek(0)
+            sys.stderr.write(console.read())
+            if not isinstance(raised, DeadKernelError):
+                raise
             error = "the kernel died: it was interrupted, or ran out of memory"
         notebook = notebooks.read(after)
     # Papermill's notes hold timings and local paths, which would make equal runs differ.
