@@ -170,8 +170,10 @@ def test_a_kernels_own_console_is_shown_only_if_it_dies(book):
     console = "import os, sys\nconsole = os.dup(getattr(sys.stderr, '_original_stdstream_copy', 2))"
     write_page(book, CHECK, CONTROL, f"{console}\nos.write(console, b'last words');")
     assert "last words" not in command(book, "schedbook", "run", PAGE).stderr
-    write_page(book, f"{console}\nos.write(console, b'last words')\nos._exit(1)")
-    died = command(book, "schedbook", "run", PAGE)
-    assert died.returncode == 1
-    assert "last words" in died.stderr
-    assert "the kernel died" in died.stderr
+    write_page(book, "print(6 * 7)", f"{console}\nos.write(console, b'last words')\nos._exit(1)")
+    for arguments in (["build"], ["run", PAGE, "-o", "out.ipynb"]):
+        died = command(book, "schedbook", *arguments)
+        assert died.returncode == 1
+        assert "last words" in died.stderr
+        assert f"{PAGE}: the kernel died" in died.stderr
+    assert '"42\\n"' in (book / "out.failed.ipynb").read_text("utf-8")

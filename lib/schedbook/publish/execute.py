@@ -41,7 +41,10 @@ class Execution:
 def execute(
     source: NotebookNode, parameters: Mapping[str, Any], resources: Resources, *, progress: bool
 ) -> Execution:
-    """Run a notebook. If a cell raises, the result holds the cells so far and says why."""
+    """Run a notebook. If a cell raises, the result holds the cells so far and says why.
+
+    With `progress`, each cell is saved as it ends, so that even a dead kernel leaves those.
+    """
 
     class OwnPython(AsyncKernelManager):
         def _kernel_spec_manager_default(self) -> KernelSpecManager:
@@ -55,12 +58,12 @@ def execute(
     # Cells' output goes to the notebook. The kernel's own console matters only if it dies, and
     # otherwise holds noise, such as a traceback from a race in ipykernel's shutdown.
     with TemporaryDirectory() as folder, TemporaryFile("w+", errors="replace") as console:
-        before, after = Path(folder, "before.ipynb"), Path(folder, "after.ipynb")
-        before.write_bytes(notebooks.as_bytes(source))
+        path = Path(folder, "notebook.ipynb")
+        path.write_bytes(notebooks.as_bytes(source))
         try:
             papermill.execute_notebook(
-                before,
-                after,
+                path,
+                path,
                 parameters=dict(parameters),
                 kernel_name="python3",
                 language="python",
@@ -68,7 +71,7 @@ def execute(
                 extra_arguments=["--log-level=CRITICAL", "--HistoryManager.enabled=False"],
                 progress_bar=progress,
                 stderr_file=sys.stderr if progress else None,
-                request_save_on_cell_execute=False,
+                request_save_on_cell_execute=progress,
                 start_timeout=300,
             )
         except papermill.PapermillExecutionError as raised:
@@ -82,7 +85,7 @@ def execute(
             if not isinstance(raised, DeadKernelError):
                 raise
             error = "the kernel died: it was interrupted, or ran out of memory"
-        notebook = notebooks.read(after)
+        notebook = notebooks.read(path)
     # Papermill's notes hold timings and local paths, which would make equal runs differ.
     for holder in (notebook, *notebook.cells):
         holder.metadata.pop("papermill", None)
