@@ -41,7 +41,9 @@ def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     require(chromium, "the browser tests need chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(
+            executable_path=chromium, ignore_default_args=["--hide-scrollbars"]
+        )
 
 
 @pytest.fixture

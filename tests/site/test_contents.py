@@ -8,7 +8,8 @@ from urllib.parse import unquote, urlsplit
 import pandas as pd
 import pytest
 
-from schedbook.publish import doctree, limits, notebooks
+from schedbook_tools import notebooks
+from schedbook_tools.site import doctree, limits
 from tests.site.pages import NOTEBOOK_PAGES, PAGES, PARTS, ROOT, parsed
 
 
