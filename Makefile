@@ -3,7 +3,7 @@ PROFILE ?= quick
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: book first pdf test bench mutants seeds released versions lint serve lab pins
+.PHONY: book first pdf test bench mutants seeds versions lint serve lab pins
 
 book: $(READY)
 	$(BIN)/schedbook build --profile $(PROFILE)
@@ -26,9 +26,6 @@ mutants: $(READY)
 
 seeds: $(READY)
 	$(BIN)/python -m audit.seeds
-
-released: $(READY)
-	$(BIN)/python -m audit.released
 
 versions: book
 	.ci/versions colab lowest newest

@@ -45,7 +45,7 @@ sphinx:
     - sphinx_exercise
     - sphinx-mathjax-offline
     - sphinxcontrib.rsvgconverter
-    - schedbook.publish.extension
+    - schedbook_tools.site.extension
   config:
     html_static_path: [book/_static]
     html_css_files: [schedbook.css]

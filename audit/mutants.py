@@ -18,7 +18,7 @@ import yaml
 
 from schedbook._core.source import PACKAGE
 from schedbook.evidence.standards import as_required
-from schedbook.publish import notebooks
+from schedbook_tools import notebooks
 
 ROOT = Path(__file__).parents[1]
 
@@ -48,7 +48,7 @@ def trial(fault: Fault) -> tuple[bool, str]:
     with TemporaryDirectory() as folder:
         target = shutil.copytree(PACKAGE, Path(folder, "schedbook")) / fault.file
         target.write_text(fault.planted_in(target.read_text("utf-8")), "utf-8")
-        command = [sys.executable, "-m", "schedbook", "run", "--workers", "1"]
+        command = [sys.executable, "-m", "schedbook_tools", "run", "--workers", "1"]
         run = subprocess.run(
             [*command, ROOT / "notebooks" / fault.notebook, "-o", Path(folder, "run.ipynb")],
             env=os.environ | {"PYTHONPATH": folder, "XDG_CACHE_HOME": f"{folder}/cache"},

@@ -12,10 +12,11 @@ from typing import Any
 
 import click
 
-from schedbook.publish import ledger, notebooks
-from schedbook.publish.book import Book
-from schedbook.publish.changed_notebooks import Job, execute_changed
-from schedbook.publish.one_notebook import Execution, Resources
+from schedbook_tools import notebooks
+from schedbook_tools.book import Book
+from schedbook_tools.execution import ledger
+from schedbook_tools.execution.changed_notebooks import Job, execute_changed
+from schedbook_tools.execution.one_notebook import Execution, Resources
 
 BOOK = Book(Path(__file__).resolve().parents[1])
 HANDFUL = 3

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from schedbook.publish import notebooks
-from schedbook.publish.book import Book
+from schedbook_tools import notebooks
+from schedbook_tools.book import Book
 
 BOOK = Book(Path(__file__).parents[1])
 MODELS = ["rewards", "deadlines", "balancing", "mapreduce"]
@@ -18,13 +18,15 @@ def modules_loaded_by(module):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_model_stands_alone(model):
-    others = {f"schedbook.{other}" for other in [*MODELS, "publish"] if other != model}
-    unwanted = others | {"matplotlib", "IPython", "dask"}
+    others = {f"schedbook.{other}" for other in MODELS if other != model}
+    unwanted = others | {"schedbook_tools", "matplotlib", "IPython", "dask"}
     assert modules_loaded_by(f"schedbook.{model}") & unwanted == set()
 
 
 def test_the_command_loads_nothing_heavy_to_print_its_help():
-    assert modules_loaded_by("schedbook.cli") & {"numpy", "pandas", "sphinx", "IPython"} == set()
+    assert (
+        modules_loaded_by("schedbook_tools.cli") & {"numpy", "pandas", "sphinx", "IPython"} == set()
+    )
 
 
 def test_every_notebook_is_in_the_contents():

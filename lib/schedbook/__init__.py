@@ -1,5 +1,3 @@
 """The library behind schedbook: four scheduling models and the means to test claims on them."""
 
-from schedbook import _released
-
-_released.install()
+__version__ = "0.2.0"

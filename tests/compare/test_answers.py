@@ -9,8 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 from schedbook import compare, deadlines, traces
-from schedbook.cli import schedbook
 from schedbook.compare import blocks, compare_deadlines, results
+from schedbook_tools.cli import schedbook
 
 LOGS = Path(__file__).parents[1] / "traces" / "logs"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from schedbook.cli import schedbook
+from schedbook_tools.cli import schedbook
 
 EVERY_COLUMN = (
     "arrival,service,deadline,size,map,reduce,from,to\n0,3,0,3,4,2,a,b\n0,3,1,1,1,1,b,c\n"
@@ -80,13 +80,17 @@ def test_plot_never_overwrites_an_input(data, tmp_path):
 
 
 def test_the_command_imports_nothing_heavy():
-    code = "import sys, schedbook.cli; print({'numpy', 'pandas', 'networkx'} & set(sys.modules))"
+    code = (
+        "import sys, schedbook_tools.cli; print({'numpy', 'pandas', 'networkx'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 @pytest.mark.parametrize("model", ["deadlines", "rewards", "mapreduce", "balancing"])
 def test_a_small_file_needs_no_compiler_and_no_plots(data, model):
-    code = "import sys; from schedbook.cli import schedbook as run; run(standalone_mode=False); "
+    code = (
+        "import sys; from schedbook_tools.cli import schedbook as run; run(standalone_mode=False); "
+    )
     command = [sys.executable, "-c", code + "print(*sys.modules)", "compare", model, data]
     loaded = set(subprocess.check_output(command, text=True).split())
     slow = {"numba", "matplotlib", "IPython", "scipy.stats", "networkx"}

@@ -6,11 +6,11 @@ from functools import cache
 
 import pytest
 
-from schedbook.course import slices
-from schedbook.course.exercises import assigned, exercises_of, lectures_of
-from schedbook.course.variants import Variants
-from schedbook.publish.book import Book
-from tests.publish.tiny_book import ROOT
+from schedbook_tools import slices
+from schedbook_tools.book import Book
+from schedbook_tools.course.exercises import assigned, exercises_of, lectures_of
+from schedbook_tools.course.variants import Variants
+from tests.tools.tiny_book import ROOT
 
 BOOK = Book(ROOT)
 EXERCISES = exercises_of(BOOK)

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from schedbook.course.roster import read_roster
+from schedbook_tools.course.roster import read_roster
 
 BOTH = [("007", "Añu One"), ("008", "Bo Two")]
 

@@ -11,9 +11,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell, new_output
 
-from schedbook.course.exercises import exercises_of
-from schedbook.publish.book import Book
-from tests.publish.tiny_book import ROOT, command, files_in
+from schedbook_tools.book import Book
+from schedbook_tools.course.exercises import exercises_of
+from tests.tools.tiny_book import ROOT, command, files_in
 
 IDS = [f"s{number:05}" for number in range(40)]
 NAMES = {"s00001": "=1+1", "s00002": "../../<b>up</b>"}

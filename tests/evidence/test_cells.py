@@ -11,9 +11,9 @@ from jupyter_client.manager import KernelManager
 from schedbook._core.display import RECORD_TYPE
 from schedbook.evidence.cards import _GREEN
 from schedbook.evidence.standards import shortfalls
-from schedbook.publish.book import Book
-from schedbook.publish.edition import Site, portable
-from tests.publish.tiny_book import ROOT
+from schedbook_tools.book import Book
+from schedbook_tools.downloads import Site, portable
+from tests.tools.tiny_book import ROOT
 
 CELLS = {
     "claim": "from schedbook.evidence import Claim, exact\n"

@@ -11,8 +11,8 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from schedbook.playground import screen
-from schedbook.publish.live import assets
-from schedbook.publish.live.directive import code_of
+from schedbook_tools.site.live import assets
+from schedbook_tools.site.live.directive import code_of
 
 ROOT = Path(__file__).parents[2]
 LIVE = ROOT / "book" / "live"

@@ -6,7 +6,7 @@ import pytest
 
 from schedbook import plots
 from schedbook.plots.numbers import numbers_in
-from schedbook.publish.figure_data import as_csv
+from schedbook_tools.execution.figure_data import as_csv
 
 
 def read_back(figure, **parameters):

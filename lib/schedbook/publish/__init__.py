@@ -1,1 +1,0 @@
-"""Executing the notebooks, judging their checks, and rendering the book."""

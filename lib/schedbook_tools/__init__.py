@@ -1,0 +1,1 @@
+"""The tools that make the book. No notebook imports them."""

@@ -1,0 +1,109 @@
+"""The build: execute, judge, render, and only then publish."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+from filelock import FileLock
+from nbformat import NotebookNode
+
+from schedbook_tools import notebooks, slides
+from schedbook_tools.book import Book, read_yaml
+from schedbook_tools.execution import ledger
+from schedbook_tools.execution.changed_notebooks import Job, execute_changed
+from schedbook_tools.execution.one_notebook import Execution, Resources
+from schedbook_tools.site import render
+
+
+class Refused(ValueError):
+    """The book may not be published, for the reasons given one to a line."""
+
+    def __init__(self, reasons: Sequence[str]) -> None:
+        super().__init__("\n".join(reasons))
+
+
+@dataclass(frozen=True)
+class Settings:
+    profile: str = "quick"
+    seed: int | None = None
+    resources: Resources = field(default_factory=Resources)
+
+
+def build(book: Book, settings: Settings) -> Path:
+    """Publish the site in ``_build/html``, or raise `Refused` and leave the last one there."""
+    site, staged = book.output / "html", book.output / "stage"
+    with FileLock(book.output / "build.lock"):
+        executed = approved(book, settings)
+        render.stage(book, executed, staged)
+        digest, stamp = render.digest(staged), site / render.STAMP
+        if not (stamp.is_file() and stamp.read_text() == digest):
+            print("Rendering the site", flush=True)
+            problems = slides.write(book, executed, staged / "_build" / "html")
+            if problems := problems or render.render(staged):
+                raise Refused(problems)
+            (staged / "_build" / "html" / render.STAMP).write_text(digest)
+            render.replace_folder(staged / "_build" / "html", site)
+    return site
+
+
+def preview(book: Book, pages: Sequence[Path], settings: Settings) -> tuple[Path, list[str]]:
+    """Render a few pages alone, whatever their checks say. Return the site and the objections."""
+    names = [book.name_of(page) for page in pages]
+    executions, problems = judged(
+        book, [name for name in names if name.endswith(".ipynb")], settings
+    )
+    staged = book.output / "preview" / Path(names[0]).with_suffix("").as_posix().replace("/", "-")
+    render.stage(book, {name: run.notebook for name, run in executions.items()}, staged)
+    config = read_yaml(staged / "_config.yml")
+    settings_of_sphinx = config.setdefault("sphinx", {}).setdefault("config", {})
+    settings_of_sphinx["suppress_warnings"] = ["myst.xref_missing"]  # The other pages are absent.
+    (staged / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
+    (staged / "index.md").write_text("# Preview\n")
+    chapters = [{"file": name} for name in dict.fromkeys([*names, "book/references.md"])]
+    contents = {"format": "jb-book", "root": "index", "chapters": chapters}
+    (staged / "_toc.yml").write_text(yaml.safe_dump(contents))
+    return staged / "_build" / "html", problems + render.render(staged)
+
+
+def approved(book: Book, settings: Settings) -> dict[str, NotebookNode]:
+    """Every notebook of the book, executed. Raise `Refused` if any may not be published."""
+    names = book.notebooks()
+    executions, problems = judged(book, names, settings)
+    problems += [
+        f"{notebook}: {id}: the notebook of this claim is not in _toc.yml"
+        for id, notebook in book.listed_claims().items()
+        if notebook not in names
+    ]
+    if problems:
+        raise Refused(problems)
+    return {name: execution.notebook for name, execution in executions.items()}
+
+
+def judged(
+    book: Book, names: Sequence[str], settings: Settings
+) -> tuple[dict[str, Execution], list[str]]:
+    """Execute the named notebooks, and list the objections to them."""
+    jobs = {name: _job(book, name, settings) for name in names}
+    executions = execute_changed(jobs, book.output, settings.resources)
+    for execution in executions.values():
+        execution.notebook.metadata["schedbook"] = {"profile": settings.profile}
+    listed = book.listed_claims()
+    problems = [
+        problem
+        for name, run in executions.items()
+        for problem in ledger.objections(name, run, listed)
+    ]
+    return executions, problems
+
+
+def _job(book: Book, name: str, settings: Settings) -> Job:
+    source = notebooks.read(book.root / name)
+    given: dict[str, Any] = book.profile(settings.profile, name)
+    if settings.seed is not None:
+        given["seed"] = settings.seed
+    try:
+        return Job(source, notebooks.checked_parameters(source, given), (book.root / name).parent)
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None

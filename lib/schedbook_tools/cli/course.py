@@ -1,0 +1,112 @@
+"""The instructor's commands."""
+
+from pathlib import Path
+
+import click
+
+_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+@click.argument("notebooks", nargs=-1, type=_EXISTING_FILE)
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    help="Give the exercises fresh numbers, and write the answer key to DIR-key.",
+)
+def handouts(folder: Path, notebooks: tuple[Path, ...], seed: int | None) -> None:
+    """Write the NOTEBOOKS (default: all) into DIR, with stubs in place of solutions."""
+    from schedbook_tools.book import Book
+    from schedbook_tools.course.handouts import write_handouts
+    from schedbook_tools.execution.one_notebook import Resources
+
+    key = write_handouts(Book.around(Path.cwd()), notebooks, folder, seed, Resources())
+    click.echo(f"The handouts are in {folder}")
+    if key:
+        click.echo(f"The answer key is in {key}")
+    _say_how_students_install()
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+@click.option("--roster", required=True, type=_EXISTING_FILE, help="A table of names or ids.")
+@click.option("--lecture", "lectures", multiple=True, help="Set this lecture's exercises.")
+@click.option("--exercise", "names", multiple=True, help="Set one exercise, by label or number.")
+@click.option(
+    "--secret",
+    envvar="SCHEDBOOK_SECRET",
+    help="The numbers follow from this and the student [default: one kept for you].",
+)
+@click.option("--id-column", metavar="HEADER", help="The roster's column of ids.")
+@click.option("--name-column", metavar="HEADER", help="The roster's column of names.")
+def homework(
+    folder: Path,
+    roster: Path,
+    lectures: tuple[str, ...],
+    names: tuple[str, ...],
+    secret: str | None,
+    id_column: str | None,
+    name_column: str | None,
+) -> None:
+    """Write a notebook for each student into DIR, and the key into DIR-key.
+
+    Run it again to remake a lost notebook or to add a student.
+    """
+    from schedbook._core.files import beside
+    from schedbook_tools.book import Book
+    from schedbook_tools.course.exercises import assigned
+    from schedbook_tools.course.homework import write_homework
+    from schedbook_tools.course.roster import read_roster
+
+    book = Book.around(Path.cwd())
+    students, notes = read_roster(roster, id_column, name_column)
+    exercises = assigned(book, lectures, names)
+    _say(f"Students: {len(students)}. {' '.join(notes)}")
+    _say(f"Exercises: {'; '.join(exercise.title for exercise in exercises)}.")
+    written = write_homework(book, exercises, students, folder, secret)
+    click.echo(f"Notebooks written to {folder}: {len(written)}")
+    click.echo(f"The key, with your secret, is in {beside(folder, 'key')}. Keep it to yourself.")
+    _say_how_students_install()
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.option("-o", "--output", type=_FOLDER, help="Where the marks go [default: DIR-marks].")
+def mark(folder: Path, submissions: Path, output: Path | None) -> None:
+    """Mark the SUBMISSIONS, a folder or a zip, by the key of the homework in DIR.
+
+    It reads the answers saved in each notebook, and runs none of their code.
+    """
+    from schedbook._core.files import beside, write_new_files
+    from schedbook_tools.course import key, marking, reports
+    from schedbook_tools.course.submissions import files_in
+
+    answers = key.Key.read(folder if (folder / key.FILE).exists() else beside(folder, "key"))
+    output = output or beside(folder, "marks")
+    if output.exists() and any(output.iterdir()):
+        raise ValueError(f"{output} may hold marks of yours. Remove it, or choose another with -o")
+    results, files = marking.mark(answers, files_in(submissions))
+    written = reports.reports(answers, results, files)
+    write_new_files({output / name: content for name, content in written.items()})
+    for line in reports.to_look_at(results, files):
+        _say(line)
+    marked = sum(bool(result.counted) for result in results)
+    click.echo(f"Marked {marked} of {len(results)} students. The gradebook is in {output}")
+
+
+def _say(line: str) -> None:
+    """Names and paths are the students' own text, which must not drive the terminal."""
+    click.echo("".join(sign if sign.isprintable() else "?" for sign in line))
+
+
+def _say_how_students_install() -> None:
+    from schedbook_tools.book import Book
+    from schedbook_tools.downloads import Site
+
+    if not Site(Book.around(Path.cwd())).library:
+        click.echo(
+            "_config.yml names no repository, so give students a copy of the book to install."
+        )

@@ -1,0 +1,1 @@
+"""Executing notebooks, and judging the checks that they report."""

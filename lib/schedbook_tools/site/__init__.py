@@ -1,0 +1,1 @@
+"""Rendering executed notebooks as a site, through Sphinx."""

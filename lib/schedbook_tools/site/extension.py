@@ -1,0 +1,115 @@
+"""The book's Sphinx extension, which `_config.yml` loads."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+from schedbook._core.files import write_atomically
+from schedbook_tools import notebooks
+from schedbook_tools.book import Book
+from schedbook_tools.downloads import Site, portable
+from schedbook_tools.site import doctree, limits, live, reference, summaries
+from schedbook_tools.site.borrowed_plot import BorrowedPlot
+from schedbook_tools.site.page_layout import FoldSolutionCode, SetUpLast
+from schedbook_tools.site.print_layout import PrintLayout
+from schedbook_tools.site.render import STAMP
+
+
+def state_profile_and_seed(app: Sphinx, document: nodes.document) -> None:
+    source = Path(app.env.doc2path(app.env.docname))
+    if source.suffix == ".ipynb":
+        notebook = notebooks.read(source)
+        profile = notebook.metadata.get("schedbook", {}).get("profile", "quick")
+        seed = notebooks.parameters(notebook).get("seed")
+        text = f"This page was computed with the {profile} profile and seed {seed}."
+        repository = app.config.html_theme_options.get("repository_url")
+        if repository and not os.environ.get("SCHEDBOOK_LAUNCH_BRANCH"):
+            text += f" On Colab, first run: %pip install --no-deps git+{repository}"
+        document.append(doctree.paragraph(text, classes=["sb-small", "sb-provenance"]))
+
+
+def offer_launch_buttons(app: Sphinx, config: Config) -> None:
+    """Binder and Colab open a public repository, so their buttons wait for its address."""
+    options = config.html_theme_options
+    if branch := os.environ.get("SCHEDBOOK_LAUNCH_BRANCH"):  # It holds the downloads.
+        options.update(repository_url=os.environ["SCHEDBOOK_REPOSITORY"], repository_branch=branch)
+    if options.get("repository_url"):
+        options["use_repository_button"] = True
+    else:
+        options["launch_buttons"] = {}
+
+
+def write_ledger(app: Sphinx, error: Exception | None) -> None:
+    if error is None and app.builder.format == "html":
+        claims = summaries.ledger_of(app.env)
+        ledger = json.dumps(claims, indent=1, sort_keys=True, allow_nan=False)
+        Path(app.outdir, "claims.json").write_text(ledger + "\n")
+        for claim in claims:
+            page = quote(claim["notebook"].removesuffix(".ipynb"))
+            card = f"../{page}.html#{doctree.anchor(claim['id'])}"
+            forward = f'<meta http-equiv="refresh" content="0; url={card}"><a href="{card}">Go</a>'
+            write_atomically(Path(app.outdir, doctree.lasting_link(claim["id"])), forward.encode())
+
+
+def write_downloads(app: Sphinx, error: Exception | None) -> None:
+    """Replace each notebook that a page offers by the edition that reads well anywhere."""
+    if error is None and app.builder.format == "html":
+        site, downloads = Site(Book(Path(app.srcdir))), Path(app.outdir, "_sources")
+        for path in downloads.rglob("*.ipynb"):
+            name = path.relative_to(downloads).as_posix()
+            executed = Path(app.env.mystnb_config.output_folder, name)  # type: ignore[attr-defined]
+            if executed.is_file():
+                edition = portable(notebooks.read(executed), name, site, _quoted_beside(executed))
+                path.write_bytes(notebooks.as_bytes(edition))
+
+
+def _quoted_beside(executed: Path) -> dict[str, str]:
+    """MyST-NB moves the numbers for the prose out of a notebook, into a file of their own."""
+    moved = executed.with_suffix(".glue.json")
+    outputs = json.loads(moved.read_bytes()) if moved.is_file() else {}
+    return {key: output["data"].get("text/plain", "").strip("'") for key, output in outputs.items()}
+
+
+def forget_stamp(app: Sphinx) -> None:
+    """Stock jupyter-book writes over the published site, which then counts as out of date."""
+    Path(app.outdir, STAMP).unlink(missing_ok=True)
+
+
+def drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], *_: Any) -> None:
+    """Jupyter Book adds Thebe's scripts twice, which is an error on every page. We use none."""
+    context["script_files"][:] = [
+        script
+        for script in context["script_files"]
+        if "thebe" not in f"{script.filename} {script.attributes}".lower()
+    ]
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    for name in ("verdicts", "errata", "limits"):
+        app.add_directive(name, summaries.SummaryDirective)
+    app.add_directive("score", summaries.ScoreDirective)
+    app.add_directive("plot", BorrowedPlot)
+    app.add_config_value("schedbook_caveats", {}, "env")
+    live.connect(app)
+    reference.connect(app)
+    app.add_transform(FoldSolutionCode)
+    app.add_transform(SetUpLast)
+    app.add_post_transform(PrintLayout)
+    app.connect("config-inited", offer_launch_buttons)
+    app.connect("builder-inited", forget_stamp)
+    app.connect("doctree-read", state_profile_and_seed)
+    app.connect("env-updated", summaries.pages_with_summaries)
+    app.connect("doctree-resolved", summaries.fill_summaries, priority=100)
+    app.connect("html-page-context", drop_thebe, priority=900)
+    app.connect("build-finished", write_ledger)
+    app.connect("build-finished", write_downloads)
+    app.connect("build-finished", limits.await_plots, priority=900)
+    # Cards and summaries hold math that Sphinx has not seen when it chooses a page's scripts.
+    app.set_html_assets_policy("always")
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

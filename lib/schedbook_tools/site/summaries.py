@@ -1,0 +1,154 @@
+"""Verdicts, Errata and Every limit, made from the ledger once every page has been read."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.util import logging
+from sphinx.util.docutils import SphinxDirective
+from sphinx.util.nodes import make_refnode
+
+from schedbook._core.display import Record
+from schedbook.evidence import cards
+from schedbook_tools.execution.ledger import claims_in
+from schedbook_tools.site import doctree, limits
+
+logger = logging.getLogger(__name__)
+
+
+class Summary(nodes.General, nodes.Element):
+    """Holds the place of a table until the ledger is complete."""
+
+
+class SummaryDirective(SphinxDirective):
+    """``{verdicts} PART``, ``{errata} PART`` or ``{limits} PART``."""
+
+    required_arguments = 1
+
+    def run(self) -> list[nodes.Node]:
+        self.env.metadata[self.env.docname]["summarises"] = True
+        return [Summary(kind=self.name, prefix="".join(f"{part}/" for part in self.arguments))]
+
+
+class ScoreDirective(SummaryDirective):
+    """``{score}``: how many claims have each verdict."""
+
+    required_arguments = 0
+
+
+def ledger_of(environment: BuildEnvironment) -> list[Record]:
+    """Every claim, in reading order."""
+    return [
+        claim
+        for page in dict.fromkeys(_reading_order(environment, environment.config.root_doc))
+        for claim in claims_in(environment.metadata[page].get("claims", []), f"{page}.ipynb")
+    ]
+
+
+def pages_with_summaries(app: Sphinx, environment: BuildEnvironment) -> list[str]:
+    return [page for page, metadata in environment.metadata.items() if metadata.get("summarises")]
+
+
+def fill_summaries(app: Sphinx, document: nodes.document, page: str) -> None:
+    for summary in list(document.findall(Summary)):
+        claims = [c for c in ledger_of(app.env) if c["id"].startswith(summary["prefix"])]
+        makers = {"verdicts": _verdicts, "errata": _errata, "limits": _limits, "score": _score}
+        summary.replace_self(makers[summary["kind"]](app, page, claims) if claims else [])
+
+
+def _reading_order(environment: BuildEnvironment, page: str) -> Iterator[str]:
+    yield page
+    for child in environment.toctree_includes.get(page, []):
+        yield from _reading_order(environment, child)
+
+
+def _verdicts(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
+    rows = [
+        [
+            [_link_to_card(app, page, claim), _badged(app, claim["verdict"])],
+            [
+                doctree.paragraph(claim["statement"]),
+                *(_badged(app, part["verdict"], part["statement"]) for part in claim["parts"]),
+                doctree.paragraph(cards.evidence_in_words(claim), classes=["sb-small"]),
+                *doctree.caveat(app.config, claim),
+            ],
+        ]
+        for claim in claims
+    ]
+    return [doctree.table(["Claim", "What it says, and the evidence"], rows, widths=[22, 78])]
+
+
+def _errata(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
+    rows = [
+        [
+            [
+                _link_to_card(app, page, claim),
+                _badged(app, "corrected" if erratum.get("slip") else claim["verdict"]),
+            ],
+            [
+                doctree.paragraph(erratum["printed"], lead="Printed:"),
+                doctree.paragraph(erratum["true"], lead="True:"),
+                _link_to_section(app, page, claim, erratum["where"]),
+            ],
+        ]
+        for claim in claims
+        for erratum in claim["errata"]
+    ]
+    return [doctree.table(["Claim", "Erratum"], rows, widths=[22, 78])] if rows else []
+
+
+def _limits(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
+    blocks: list[nodes.Node] = []
+    first_shown: dict[str, str] = {}
+    for claim in claims:
+        rows: list[nodes.Element] = []
+        for check in limits.ladders_of(claim):
+            owner = first_shown.setdefault(repr(check["ladder"]), claim["title"])
+            if owner == claim["title"]:
+                rows.append(limits.row(app, page, claim, check))
+            else:
+                rows.append(doctree.paragraph(f"The ladder of {owner} serves here too."))
+        if rows:
+            heading = _link_to_card(app, page, claim)
+            heading += [nodes.Text(" "), *_badged(app, claim["verdict"], claim["statement"])]
+            room = doctree.latex(r"\bigskip\Needspace{6cm}")  # It keeps the heading with its plot.
+            blocks.append(nodes.container("", room, heading, *rows, classes=["sb-limits"]))
+    return blocks
+
+
+def _score(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
+    tally = Counter(claim["verdict"] for claim in claims)
+    verdicts = list(filter(tally.get, ("holds", "corrected", "open", "false")))
+    if app.builder.format != "html":
+        counts = ", ".join(f"{verdict} {tally[verdict]}" for verdict in verdicts)
+        return [doctree.paragraph(f"{counts}.", lead=f"The verdicts on {len(claims)} claims:")]
+    score = nodes.container(classes=["sb-score"])
+    for verdict in verdicts:
+        count = nodes.strong("", str(tally[verdict]))
+        score += nodes.paragraph("", "", count, nodes.Text(" "), *_badged(app, verdict))
+    return [score]
+
+
+def _badged(app: Sphinx, verdict: str, text: str = "") -> nodes.paragraph:
+    if app.builder.format != "html":
+        return doctree.paragraph(text, lead=f"[{verdict}]")
+    badge = nodes.raw("", cards.verdict_badge(verdict), format="html")
+    return nodes.paragraph("", "", badge, *doctree.inline(f" {text}"))
+
+
+def _link_to_card(app: Sphinx, page: str, claim: Record) -> nodes.paragraph:
+    target, title = claim["notebook"].removesuffix(".ipynb"), doctree.inline(claim["title"])
+    link = make_refnode(app.builder, page, target, doctree.anchor(claim["id"]), title)
+    return nodes.paragraph("", "", link)
+
+
+def _link_to_section(app: Sphinx, page: str, claim: Record, label: str) -> nodes.paragraph:
+    labels = app.env.domaindata["std"]["labels"]
+    if label not in labels:
+        logger.warning("%s: an erratum names the unknown section label %r", claim["id"], label)
+        return nodes.paragraph()
+    target, anchor, title = labels[label]
+    link = make_refnode(app.builder, page, target, anchor, nodes.Text(title))
+    return nodes.paragraph("", "", nodes.Text("Shown in: "), link, classes=["sb-small"])
