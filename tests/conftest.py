@@ -3,21 +3,11 @@ import shutil
 import pytest
 from hypothesis import settings
 
-from schedbook._core import uncompiled
 from schedbook._core.source import PACKAGE
 
 # Compiling a kernel can fall inside the first example, so there is no deadline.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-
-
-def pytest_addoption(parser):
-    parser.addoption("--uncompiled", action="store_true", help="Run small inputs as Python.")
-
-
-def pytest_configure(config):
-    # Most tests use small inputs, and would otherwise never meet the machine code.
-    uncompiled.lines_left = 10**9 if config.getoption("uncompiled") else 0
 
 
 @pytest.fixture

@@ -5,24 +5,29 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from schedbook._core.rules import answers_from, guarded, keys_from
+from schedbook._core.keys import as_floats
+from schedbook._core.rules import Asker
 
-JOBS = {"arrival": np.array([0.0, 1.0, 4.0]), "rate": np.array([2.0, 0.0, 1.0])}
+JOBS = {"arrival": [0.0, 1.0, 4.0], "rate": [2.0, 0.0, 1.0]}
+
+
+def keys_from(rule, jobs):
+    return Asker(rule, jobs).about_all(jobs)
 
 
 def test_a_rule_gets_what_it_names_in_any_order():
-    assert keys_from(lambda rate, arrival: 10 * rate + arrival, JOBS).tolist() == [20, 1, 14]
+    assert keys_from(lambda rate, arrival: 10 * rate + arrival, JOBS) == [20, 1, 14]
 
 
 def test_a_rule_may_branch_and_return_integers():
     def fast_first(rate):
         return 0 if rate > 1 else 1
 
-    assert keys_from(fast_first, JOBS).tolist() == [0, 1, 1]
+    assert keys_from(fast_first, JOBS) == [0, 1, 1]
 
 
 def test_a_rule_may_return_a_truth_value():
-    assert keys_from(lambda rate: rate > 1, JOBS).tolist() == [1, 0, 0]
+    assert keys_from(lambda rate: rate > 1, JOBS) == [1, 0, 0]
 
 
 def unfinished(rate):
@@ -34,28 +39,34 @@ def test_a_changed_outer_variable_is_seen():
         return weight * arrival
 
     weight = 1.0
-    assert keys_from(rule, JOBS).tolist() == [0, 1, 4]
+    assert keys_from(rule, JOBS) == [0, 1, 4]
     weight = -1.0
-    assert keys_from(rule, JOBS).tolist() == [0, -1, -4]
+    assert keys_from(rule, JOBS) == [0, -1, -4]
 
 
 @pytest.mark.parametrize(
     ("rule", "message"),
     [
         (lambda size: size, "asks for 'size', but may see only: arrival, rate"),
-        (lambda rate: 1 / rate, "raised ZeroDivisionError.* for the job with rate=0"),
+        (lambda rate: 1 / rate, "raised ZeroDivisionError.* for the job with arrival=1.0, rate=0"),
         (lambda arrival: math.nan if arrival > 2 else 0.0, "returned NaN .* arrival=4"),
-        (lambda arrival: (arrival, arrival), "must return one number"),
+        (lambda arrival: [arrival], "must return a number"),
         (lambda arrival: None, "is its `return` missing"),
         (unfinished, r"policy unfinished raised NotImplementedError\('to do'\)"),
         (7, "must be a name, or a callable"),
         (lambda *facts: 0, "asks for nothing by name"),
+        (lambda rate: math.log(rate), "raised ValueError.* rate=0"),
+        (lambda: next(iter([])), "raised StopIteration.* arrival=0"),
+        (lambda rate: (1, math.nan), "returned NaN"),
         (lambda rate: math.sqrt(rate - 1), "raised ValueError.* rate=0"),
     ],
 )
 def test_a_bad_rule_is_explained(rule, message):
     with pytest.raises(ValueError, match=message):
         keys_from(rule, JOBS)
+    with pytest.raises(ValueError, match=message):
+        for row in zip(*JOBS.values(), strict=True):
+            Asker(rule, JOBS)(dict(zip(JOBS, row, strict=True)))
 
 
 def scaled(weight, arrival):
@@ -84,8 +95,8 @@ class Scaled:
     ],
 )
 def test_any_callable_is_a_rule(rule):
-    assert keys_from(rule, JOBS).tolist() == [0, 2, 8]
-    assert guarded(rule, JOBS)(arrival=4) == 8
+    assert keys_from(rule, JOBS) == [0, 2, 8]
+    assert Asker(rule, JOBS)({"arrival": 4}) == 8
 
 
 SETTINGS = SimpleNamespace(weight=1)
@@ -95,19 +106,21 @@ def test_an_edited_attribute_is_seen_inside_a_comprehension(monkeypatch):
     def rule(arrival):
         return sum([SETTINGS.weight * arrival for _ in range(1)])
 
-    assert keys_from(rule, JOBS).tolist() == [0, 1, 4]
+    assert keys_from(rule, JOBS) == [0, 1, 4]
     monkeypatch.setattr(SETTINGS, "weight", -1)
-    assert keys_from(rule, JOBS).tolist() == [0, -1, -4]
+    assert keys_from(rule, JOBS) == [0, -1, -4]
 
 
-def test_the_logarithm_of_zero_is_a_key():
-    assert keys_from(lambda rate: -math.log(rate), JOBS).tolist() == [-math.log(2), math.inf, 0]
+@pytest.mark.parametrize("whole", [int, np.int64])
+def test_whole_keys_that_floats_cannot_tell_apart_keep_their_order(whole):
+    keys = keys_from(lambda rate: whole(2**60 + int(rate)), JOBS)
+    assert as_floats(keys).argsort().tolist() == [1, 2, 0]
 
 
 def test_a_rule_may_answer_only_with_the_words_of_its_model():
     def rule(rate):
         return rate or "drop"
 
-    assert answers_from(rule, JOBS, ["drop"]) == [2, "drop", 1]
-    with pytest.raises(ValueError, match="one number or 'wait', but returned 'drop'"):
-        answers_from(rule, JOBS, ["wait"])
+    assert Asker(rule, JOBS, ["drop"]).about_all(JOBS) == [2, "drop", 1]
+    with pytest.raises(ValueError, match="numbers or 'wait', but returned 'drop'"):
+        Asker(rule, JOBS, ["wait"]).about_all(JOBS)

@@ -30,6 +30,12 @@ def test_a_page_is_clean_at_phone_width(visit, path):
     )
 
 
+def test_inline_formulas_have_no_scrollbars(visit):
+    formulas = visit("notebooks/deadlines/theorem-4.html").locator("span.math mjx-container")
+    assert formulas.count() > 100
+    assert formulas.evaluate_all("all => all.filter(f => f.offsetHeight > f.clientHeight)") == []
+
+
 @pytest.mark.parametrize("part", PARTS)
 def test_a_models_code_keeps_its_lines_on_a_laptop(visit, part):
     page = visit(f"notebooks/{part}/model.html", width=1280)

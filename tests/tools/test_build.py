@@ -179,12 +179,11 @@ def test_a_change_in_a_kernels_callee_reaches_the_checks(book, library_copy, tmp
         f"{header}from schedbook.toy.callee import one\n@kernel\ndef two(): return one() + one()\n"
     )
     (toy / "callee.py").write_text(f"{header}@kernel\ndef one(): return 1\n")
-    compile_at_once = "from schedbook._core import uncompiled\nuncompiled.lines_left = 0"
-    imports = f"from schedbook.toy import two\n{compile_at_once}"
-    write_page(book, imports, CHECK.replace("1 + 1", "two()"), CONTROL)
+    imports = "from schedbook.toy import two\nfrom schedbook._core.compiled import compiled"
+    write_page(book, imports, CHECK.replace("1 + 1", "compiled(two)()"), CONTROL)
     environment = {"PYTHONPATH": library_copy, "XDG_CACHE_HOME": tmp_path / "cache"}
     assert command(book, "schedbook", "build", **environment).returncode == 0
-    assert list((tmp_path / "cache").rglob("*two*.nbc")), "the kernel was never cached"
+    assert list((tmp_path / "cache").rglob("*two*.zip")), "the kernel was never cached"
 
     (toy / "callee.py").write_text(f"{header}@kernel\ndef one(): return 10\n")
     assert (

@@ -1,57 +1,31 @@
-"""Kernels: functions that Numba compiles once there is enough work to repay it."""
+"""Kernels: ordinary functions that are written so that Numba can compile them."""
 
-import functools
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
-from schedbook._core import uncompiled
-from schedbook._core.source import loaded_fingerprint
+Function = TypeVar("Function", bound=Callable[..., Any])
 
-Function = TypeVar("Function", bound=Callable[..., object])
+_new_kernels: list[Callable[..., Any]] = []
 
 
 def kernel(function: Function) -> Function:
-    """Run a library function as Python on small inputs, and as machine code on the rest."""
-    return cast(Function, _Kernel(function))
+    """Let compiled code call this function. Called from Python, it stays Python."""
+    _new_kernels.append(function)
+    return function
 
 
-class _Kernel:
-    def __init__(self, function: Callable[..., Any]) -> None:
-        functools.update_wrapper(self, function)
-        self.py_func = function
-        # Taken now, since the files may be edited before the first call.
-        self._source = loaded_fingerprint(function.__module__)
-        self._compiled: Any = None
+def compiled(function: Function) -> Function:
+    """Return a kernel as machine code. Numba is slow to import, so only this call loads it."""
+    return cast(Function, _machine_code(function))
 
-    def __call__(self, *arguments: Any, **named: Any) -> Any:
-        if uncompiled.running():
-            return self.py_func(*arguments, **named)
-        if self._compiled is None:
-            finished, result = uncompiled.attempt(self.py_func, arguments, named)
-            if finished:
-                return result
-        try:
-            return self._dispatcher()(*arguments, **named)
-        except SystemError as error:
-            # Numba reports Ctrl-C as a chain of SystemErrors.
-            cause: BaseException | None = error
-            while isinstance(cause, SystemError):
-                cause = cause.__cause__
-            if isinstance(cause, KeyboardInterrupt):
-                raise KeyboardInterrupt from None
-            raise
 
-    def _dispatcher(self) -> Any:
-        if self._compiled is None:
-            from schedbook._core.machine_code import cached_dispatcher
+@cache
+def _machine_code(function: Callable[..., Any]) -> Callable[..., Any]:
+    from numba.extending import register_jitable
 
-            self._compiled = cached_dispatcher(self.py_func, self._source)
-        return self._compiled
+    from schedbook._core.machine_code import MachineCode
 
-    @property
-    def _numba_type_(self) -> Any:
-        """What Numba sees when one kernel calls another."""
-        return self._dispatcher()._numba_type_
-
-    def __reduce__(self) -> str:
-        return self.py_func.__qualname__
+    while _new_kernels:
+        register_jitable(_new_kernels.pop())
+    return MachineCode(function)

@@ -1,62 +1,75 @@
-"""Compiled kernels on disk. A file that is missing, damaged or unwritable costs only time.
+"""Compiled kernels on disk. A cache that is missing, damaged or unwritable costs only time.
 
-Numba's own cache misses a changed callee, fails on a truncated file, and falls back to other
-folders. This one names each file after everything that shaped it.
+Numba's own cache misses a changed callee and trusts a damaged file. So Numba gets a folder that
+is this process's alone, and between processes that folder is kept as a zip, which has checksums.
 """
 
-import hashlib
-import pickle
+import atexit
+import io
+import shutil
 import sys
+import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 
 import numba
 import numpy as np
-from numba.core import caching, compiler, serialize
 from platformdirs import user_cache_path
 
 from schedbook._core.files import write_atomically
+from schedbook._core.source import edited_since_import, files_behind, fingerprint
 
 
-def cached_dispatcher(function: Callable[..., Any], source: str) -> Any:
-    """Return `function` under ``numba.njit``. `source` stands for all the code that it reaches."""
-    options: dict[str, Any] = {"no_cfunc_wrapper": True}  # No C code calls a kernel.
-    dispatcher: Any = numba.njit(function, **options)
-    dispatcher._cache = _Cache(function, source)
-    return dispatcher
+class MachineCode:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._sources = files_behind([function.__module__])
+        versions = f"{sys.implementation.cache_tag}-{numba.__version__}-{np.__version__}"
+        name = f"{function.__module__}.{function.__name__}-{fingerprint(self._sources)}.zip"
+        self._archive = user_cache_path("schedbook") / "kernels" / versions / name
+        self._folder = Path(mkdtemp(prefix="schedbook-"))
+        atexit.register(shutil.rmtree, self._folder, ignore_errors=True)
+        if not edited_since_import(self._sources):
+            self._unpack()
+        config: Any = numba.config
+        usual, config.CACHE_DIR = config.CACHE_DIR, str(self._folder)
+        try:
+            self._dispatcher: Any = numba.njit(function, cache=True)
+        finally:
+            config.CACHE_DIR = usual
+        self._packed = 0
 
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        try:
+            result = self._dispatcher(*arguments, **named)
+        except SystemError as error:
+            # Numba reports Ctrl-C as a chain of SystemErrors.
+            cause: BaseException | None = error
+            while isinstance(cause, SystemError):
+                cause = cause.__cause__
+            if isinstance(cause, KeyboardInterrupt):
+                raise KeyboardInterrupt from None
+            raise
+        if (compilations := len(self._dispatcher.stats.cache_misses)) > self._packed:
+            self._packed = compilations
+            if not edited_since_import(self._sources):
+                self._pack()
+        return result
 
-class _Cache(caching.NullCache):
-    def __init__(self, function: Callable[..., Any], source: str) -> None:
-        self._name = f"{function.__module__}.{function.__qualname__}"
-        self._folder = user_cache_path("schedbook") / "kernels" / source
+    def _unpack(self) -> None:
+        try:
+            with zipfile.ZipFile(self._archive) as archive:
+                archive.extractall(self._folder)
+        except Exception:  # Damage to a zip can raise almost anything.
+            shutil.rmtree(self._folder)
+            self._folder.mkdir(mode=0o700)
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
-        path = self._path(signature, context.codegen())
+    def _pack(self) -> None:
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w") as archive:
+            for file in self._folder.rglob("*"):
+                archive.write(file, file.relative_to(self._folder))
         with suppress(OSError):
-            checksum, _, body = path.read_bytes().partition(b"\n")
-            if checksum == _checksum(path, body):
-                return compiler.CompileResult._rebuild(context, *pickle.loads(body))
-        return None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        if not compiled.library.has_dynamic_globals:  # Those hold addresses in this process.
-            path, body = (
-                self._path(signature, compiled.codegen),
-                serialize.dumps(compiled._reduce()),
-            )
-            with suppress(OSError):
-                write_atomically(path, _checksum(path, body) + b"\n" + body)
-
-    def _path(self, signature: Any, codegen: Any) -> Path:
-        versions = sys.version, numba.__version__, np.__version__
-        settings = numba.config.BOUNDSCHECK, numba.config.OPT  # type: ignore[attr-defined]
-        key = repr((signature, codegen.magic_tuple(), versions, settings))
-        return self._folder / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}.nbc"
-
-
-def _checksum(path: Path, body: bytes) -> bytes:
-    return hashlib.sha256(path.name.encode() + body).hexdigest().encode()
+            write_atomically(self._archive, content.getvalue())

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from schedbook._core.compiled import compiled
 from schedbook._core.inputs import Floats, Integers, Seed, amounts, count, generator_from
 from schedbook._core.rules import name_of
 from schedbook.balancing import plain
@@ -226,9 +227,9 @@ class _Simulator:
         budget = self.max_rounds, self.max_moves, _PAUSE_AFTER
         shared = self.rng, start, self.walk, budget, record, times
         if self.name == "resource":
-            return run_resource(*shared)
+            return compiled(run_resource)(*shared)
         space = workspace(len(self.stacks), len(self.stacks.weights))
-        return run_user(*shared, float(self.alpha), self.name == "mixed", space)
+        return compiled(run_user)(*shared, float(self.alpha), self.name == "mixed", space)
 
     def _in_plain(self) -> Any:
         try:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from schedbook._core import inputs
+from schedbook._core.compiled import compiled
 from schedbook._core.inputs import Floats, Integers, amount, amounts, count, flag, same_length
 from schedbook._core.rules import Rule, answers_from, guarded, wanted_by
 from schedbook._core.segments import Segments
@@ -170,21 +171,23 @@ class Facility:
     ) -> Outcome:
         aborts, patience = self.system in ("end", "preempt"), self.patience(deadline)
         if self.settles_on_arrival:
-            return Outcome(*serve_oldest(arrival, service, patience, aborts, self.free))
+            return Outcome(*compiled(serve_oldest)(arrival, service, patience, aborts, self.free))
         if self.threshold is not None:
-            start = serve_either_end(arrival, service, self.threshold, self.free, *span)
+            start = compiled(serve_either_end)(arrival, service, self.threshold, self.free, *span)
             return Outcome(~np.isnan(start), start, np.fmin(start + service, np.inf))
         if key is None:
             by_position = self.policy in (plain.fcfs, plain.lcfs)
             key = self.policy(np.arange(float(len(arrival))) if by_position else arrival + deadline)
         customers = arrival, service, arrival + patience, key
         if self.system == "preempt":
-            served, start, leave, owed, spells = serve_preemptively(
+            served, start, leave, owed, spells = compiled(serve_preemptively)(
                 *customers, *self.roster, record, *span
             )
             return Outcome(served, start, leave, service - owed, spells if record else None)
         return Outcome(
-            *serve_by_priority(*customers, aborts, self.free, self.spare, self.urgent, *span)
+            *compiled(serve_by_priority)(
+                *customers, aborts, self.free, self.spare, self.urgent, *span
+            )
         )
 
     def run_plainly(self, customers: Iterable[plain.Customer]) -> Iterator[plain.Customer]:

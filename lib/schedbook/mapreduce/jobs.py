@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from schedbook._core import inputs
-from schedbook._core.compiled import kernel
+from schedbook._core.compiled import compiled, kernel
 from schedbook._core.inputs import Integers
 
 # The latest arrival, the most machines and the most work in all. Below it, floats are exact.
@@ -81,7 +81,7 @@ def split(reduce_work: ArrayLike, tasks: int = 4) -> Tasks:
     total = count.sum(dtype=np.float64)
     if total > MOST_TASKS:
         raise ValueError(f"tasks is {tasks}, which makes {total:.3g} in all; the limit is 10^9")
-    return Tasks(count, _near_equal(work, tasks, int(total)))
+    return Tasks(count, compiled(_near_equal)(work, tasks, int(total)))
 
 
 def checked_jobs(
@@ -134,7 +134,7 @@ def whole_numbers(name: str, values: ArrayLike, *, positive: bool = False) -> In
 
 def summarise(tasks: Tasks) -> TaskSummary:
     """Index checked tasks by job."""
-    return TaskSummary(*_summarise(tasks.count, tasks.size))
+    return TaskSummary(*compiled(_summarise)(tasks.count, tasks.size))
 
 
 def _flattened(lists: Any) -> Tasks:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from schedbook._core import compiled as kernels
 from schedbook._core.compiled import kernel
 from schedbook._core.compiled_rules import compile_rule
 from schedbook._core.inputs import Floats, Integers
@@ -107,7 +108,9 @@ def _compiled(rule: Rule, system: System) -> tuple[Any, Floats] | None:
         compiled = compile_rule(rule, VISIBLE)
     except ValueError:
         return None
-    keys = _read_all(compiled, system.jobs.arrival, system.jobs.map_work, system.summary.total)
+    keys = kernels.compiled(_read_all)(
+        compiled, system.jobs.arrival, system.jobs.map_work, system.summary.total
+    )
     # Compiled code has its own random numbers, and its integers wrap round.
     sample = slice(None, None, len(keys) // _SAMPLE + 1)
     agrees = np.allclose(keys[sample], np.array(_on_arrival(rule, system, sample), float), 1e-12, 0)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from schedbook._core import inputs
+from schedbook._core.compiled import compiled
 from schedbook._core.inputs import Integers
 from schedbook._core.rules import Rule, name_of
 from schedbook._core.segments import Segments
@@ -296,7 +297,7 @@ def _in_kernel(
         maps: Integers, reduces: Integers, mode: int, code: int, quota: Integers, kept: int
     ) -> Any:
         columns = arrival, maps, reduces, summary.first, tasks.size
-        status, finish, rows = slot_loop.run_slots(
+        status, finish, rows = compiled(slot_loop.run_slots)(
             *columns, machines, mode, code, rule, seen, quota, effort, kept
         )
         if status == slot_loop.TOO_LONG:
@@ -307,7 +308,7 @@ def _in_kernel(
     if code == ASRPT:
         lumps, nothing = map_work + summary.total, np.zeros_like(map_work)
         shadow = run(lumps, nothing, slot_loop.POOLED, SRPT, quota, slot_loop.ALL_BUT_PROMPT)[2]
-        quota = slot_loop.map_quota(shadow, map_work)
+        quota = compiled(slot_loop.map_quota)(shadow, map_work)
     kept = slot_loop.EVERYTHING if record else slot_loop.NOTHING
     status, finish, rows = run(map_work, summary.total, mode, code, quota, kept)
     if status == slot_loop.RULE_FAILED:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from schedbook._core.compiled import compiled
 from schedbook._core.inputs import Floats, Integers, amount, amounts, clock, flag, same_length
 from schedbook._core.rules import Rule, answers_from, guarded, wanted_by
 from schedbook._core.segments import Segments
@@ -197,15 +198,15 @@ def _replay_sorted(
     elif policy == "ps":
         if not preemptive:
             raise ValueError("preemptive is False, but policy ps cannot work without preemption")
-        departure = serve_equally(arrival, size)
+        departure = compiled(serve_equally)(arrival, size)
     elif policy == "fifo" and not record:
-        departure = serve_oldest(arrival, size)
+        departure = compiled(serve_oldest)(arrival, size)
     elif policy == "lifo_pr" and preemptive and not record:
-        departure = serve_newest(arrival, size)
+        departure = compiled(serve_newest)(arrival, size)
     else:
         key, drift = priority_keys(policy, arrival, reward, rate, decay)
         preemptive = preemptive and policy != "fifo"  # So that it rounds as serve_oldest does.
-        departure, job, start, end = serve_by_priority(
+        departure, job, start, end = compiled(serve_by_priority)(
             arrival, size, key, drift, preemptive, record
         )
         segments = Segments(job, start, end) if record else None
@@ -236,7 +237,7 @@ def _serve_by_answers(
     # To the kernel, an unserved job is one that goes before all others and takes no time.
     key = np.full(len(said), -np.inf)
     key[served] = np.maximum(said[served].astype(np.float64), np.finfo(np.float64).min)
-    departure, job, start, end = serve_by_priority(
+    departure, job, start, end = compiled(serve_by_priority)(
         jobs["arrival"], jobs["size"] * served, key, np.empty(0), preemptive, record
     )
     departure[waits] = np.inf

@@ -16,7 +16,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
 from schedbook._core.files import write_atomically
-from schedbook._core.source import fingerprint, units_imported_by
+from schedbook._core.source import files_behind, fingerprint, names_imported_by
 from schedbook.runs import user_files
 from schedbook.runs.keys import installed_versions
 from schedbook.runs.sweeps import REUSED
@@ -70,12 +70,12 @@ def _key(name: str, job: Job) -> str:
 
 
 def _library_behind(sources: Iterable[str]) -> str:
-    units = {"_core"}
+    units: set[str] = set()
     for source in sources:
         # Execution will report a syntax error, with its place.
         with suppress(SyntaxError):
-            units |= units_imported_by(TransformerManager().transform_cell(source))
-    return fingerprint(units)
+            units |= names_imported_by(TransformerManager().transform_cell(source))
+    return fingerprint(files_behind(units))
 
 
 def _inputs(files: Iterable[str]) -> dict[str, Any]:

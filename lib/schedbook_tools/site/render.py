@@ -47,7 +47,9 @@ def _without_messages(outputs: list[NotebookNode]) -> list[NotebookNode]:
 
 def digest(staged: Path) -> str:
     """A hash of all that shapes the site: the staged files, the library and the toolchain."""
-    library = fingerprint(path.stem for path in PACKAGE.iterdir() if path.stem != "__pycache__")
+    library = fingerprint(
+        p for p in PACKAGE.parent.glob("schedbook*/**/*.*") if p.is_file() and p.suffix != ".pyc"
+    )
     places = [
         os.environ.get(f"SCHEDBOOK_{name}") for name in ("SITE", "REPOSITORY", "LAUNCH_BRANCH")
     ]

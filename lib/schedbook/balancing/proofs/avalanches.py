@@ -10,7 +10,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from schedbook._core.compiled import kernel
+from schedbook._core.compiled import compiled, kernel
 from schedbook._core.inputs import Floats, Seed, amount, count, generator_from
 from schedbook.balancing.stacks import Stacks
 
@@ -96,7 +96,7 @@ def source_chain(n: int, *, surplus: int, runs: int, seed: Seed) -> Floats:
     """
     n = count("n", n, least=count("surplus", surplus) + 2)
     rng = generator_from(seed)
-    return np.array([_source_run(rng, n, surplus) for _ in range(count("runs", runs))])
+    return np.array([compiled(_source_run)(rng, n, surplus) for _ in range(count("runs", runs))])
 
 
 @kernel

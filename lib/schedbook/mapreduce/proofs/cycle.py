@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from schedbook._core import inputs
-from schedbook._core.compiled import kernel
+from schedbook._core.compiled import compiled, kernel
 from schedbook._core.inputs import Integers
 from schedbook.mapreduce.jobs import LARGEST, checked_machines, whole_numbers
 
@@ -40,7 +40,7 @@ def fifo_queues(counts: ArrayLike, *, machines: int, reduce_work: int) -> FifoQu
         raise ValueError(f"counts bring {work:.3g} units: past 10^15, or 10^7 slots of backlog")
     # Of two slots in a row after the last arrival, one is full or the second ends the run.
     most = len(counts) + 2 * int(work // machines) + 4
-    return FifoQueues(*_follow(counts, machines, reduce_work, most))
+    return FifoQueues(*compiled(_follow)(counts, machines, reduce_work, most))
 
 
 @kernel

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from schedbook._core.compiled import kernel
+from schedbook._core.compiled import compiled, kernel
 from schedbook._core.inputs import Floats, Integers
 
 
@@ -23,7 +23,7 @@ def discounted_shares(arrival: Floats, departure: Floats, decay: Floats) -> Floa
     joins, leaves = np.split(event, 2)
     change = np.bincount(joins, minlength=len(times)) - np.bincount(leaves, minlength=len(times))
     by_decay = np.argsort(decay, kind="stable")
-    return _sum_shares(times, np.cumsum(change), joins, leaves, decay, by_decay)
+    return compiled(_sum_shares)(times, np.cumsum(change), joins, leaves, decay, by_decay)
 
 
 @kernel

@@ -18,6 +18,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from schedbook._core.compiled import compiled
 from schedbook._core.inputs import Floats, amounts
 from schedbook._core.sampling import Distribution, is_uniform
 from schedbook.rewards._kernels.phases import euler, wait
@@ -47,7 +48,7 @@ def greedy_reward_rate(inflow: Floats, rates: Floats, reward: Distribution, deca
     if len(levels) > 1:
         # With a steady inflow, the rest of the integral is the chance of being busy after an
         # exponential time.
-        wait(tail, base + slope * low / 2, rates, decay)
+        compiled(wait)(tail, base + slope * low / 2, rates, decay)
         total += low * tail[0]
     return float(total)
 
@@ -87,7 +88,7 @@ def _descend(
         # Extrapolating backward Euler to a step of 0 gives high order and stays stable.
         trials = np.array(
             [
-                euler(tail, base, slope * level, rates, decay, step, parts)
+                compiled(euler)(tail, base, slope * level, rates, decay, step, parts)
                 for parts in range(1, ORDER + 1)
             ]
         )

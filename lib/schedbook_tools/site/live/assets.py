@@ -33,6 +33,7 @@ _LIBRARY = [
     "playground/*.py",
     "*/plain.py",
     "*/optimum.py",
+    "_core/rules.py",
     "_core/scalars.py",
     "challenge/cases.py",
     "challenge/planner.py",
