@@ -7,8 +7,9 @@ import pytest
 from schedbook import plots
 from schedbook.challenge import challenge_deadlines
 from schedbook.compare import compare_deadlines
-from schedbook.evidence import mean_interval, skewed_mean_interval
+from schedbook.evidence import mean_interval
 from schedbook.plots import figures
+from schedbook.plots.narrow import narrowed
 from schedbook.plots.numbers import numbers_in
 from schedbook.plots.style import styled
 
@@ -73,8 +74,8 @@ def test_estimates_draw_each_policys_interval_in_its_colour():
 def test_a_lopsided_interval_reaches_the_figures_numbers():
     table = pd.DataFrame({"load": 0.5, "variance": [1] * 30 + [2] * 8 + [5] * 2})
     fig, axes = plots.figure()
-    plots.estimates(axes, table, "load", "variance", estimate=skewed_mean_interval)
-    [drawn], interval = numbers_in(fig), skewed_mean_interval(table.variance)
+    plots.estimates(axes, table, "load", "variance")
+    [drawn], interval = numbers_in(fig), mean_interval(table.variance)
     assert [*drawn["y_low"], *drawn["y_high"]] == pytest.approx([interval.low, interval.high])
 
 
@@ -94,3 +95,12 @@ def test_a_result_is_drawn_in_the_books_style_and_leaves_the_users_alone(kind):
         assert matplotlib.rcParams.copy() == before
         with styled():
             assert pixels() == alone
+
+
+def test_a_phone_gets_the_panels_one_above_another_each_with_its_titles():
+    fig, (left, right) = plots.figure(1, 2, sharey=True)
+    left.set(ylabel="Loss")
+    upper, lower = (axes for axes in narrowed(fig).axes)
+    assert upper.get_position().y0 > lower.get_position().y1
+    assert lower.get_ylabel() == "Loss"
+    assert (right.get_ylabel(), right.get_position().y0) == ("", left.get_position().y0)

@@ -59,7 +59,7 @@ def test_run_writes_each_plot_beside_its_numbers(book):
     plot = """from schedbook import plots
 def draw(factor):
     figure, axes = plots.figure()
-    axes.plot([size], [factor * seed], label="Product")
+    plots.curve(axes, "Product", [size], [factor * seed])
     axes.set(xlabel="Size", ylabel="Value")
     return figure
 plots.slider(draw, [2, 3], label="Factor", caption="Products.", alt="A dot.")"""

@@ -1,9 +1,10 @@
 """The book's one plot style, and its figures, tables, schedule charts and sliders."""
 
-from schedbook.plots.charts import estimates, schedule
+from schedbook.plots.charts import curve, estimates, schedule
 from schedbook.plots.figures import show, slider
 from schedbook.plots.ladders import ladder
 from schedbook.plots.listings import source
+from schedbook.plots.numbers import offer
 from schedbook.plots.quoting import quote
 from schedbook.plots.stacking import stacks
 from schedbook.plots.style import COLOURS, GREY, INK, colour, figure, label
@@ -14,10 +15,12 @@ __all__ = [
     "GREY",
     "INK",
     "colour",
+    "curve",
     "estimates",
     "figure",
     "label",
     "ladder",
+    "offer",
     "quote",
     "schedule",
     "show",

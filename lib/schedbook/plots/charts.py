@@ -1,4 +1,4 @@
-"""The two charts that every part draws: estimates with intervals, and schedules."""
+"""The charts that every part draws: curves, estimates with intervals, and schedules."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -6,10 +6,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
 from schedbook.evidence.intervals import Interval, mean_interval
+from schedbook.plots.numbers import offer
 from schedbook.plots.style import COLOURS, GREY, INK, MARKERS, POLICY_LOOKS, colour, label
+
+
+def curve(axes: Axes, series: str, x: ArrayLike, y: ArrayLike, *style: str, **options: Any) -> None:
+    """Plot `y` against `x`, and offer them under the name `series`.
+
+    `style` and `options` go to ``plot``, so a ``label`` puts the curve in the legend.
+    """
+    axes.plot(x, y, *style, **options)
+    offer(axes, series, x=x, y=y)
 
 
 def estimates(
@@ -20,18 +31,23 @@ def estimates(
     *,
     by: str | None = None,
     estimate: Callable[[ArrayLike], Interval] = mean_interval,
+    series: str | None = None,
+    nudge: float = 0,
     **options: Any,
 ) -> None:
     """Plot a sweep's mean of `y` against `x` with 99.9% intervals, one series per value of `by`.
 
     `estimate` makes each point's interval from its values. Points are left unjoined, since a line
-    means an exact curve. `options` go to ``errorbar``.
+    means an exact curve. `series` names them in the offered numbers, if a ``label`` or `by` does
+    not. `nudge` draws the series of `by` that many points apart, or a lone one that far to the
+    right, and leaves their numbers alone. `options` go to ``errorbar``.
     """
-    series = table.groupby(by, sort=False) if by else [(None, table)]
-    for index, (name, rows) in enumerate(series):
+    groups = list(table.groupby(by, sort=False)) if by else [(None, table)]
+    for index, (name, rows) in enumerate(groups):
         points = {at: estimate(values) for at, values in rows.groupby(x)[y]}
         means = np.array([point.estimate for point in points.values()])
-        arms = np.abs([[p.low for p in points.values()], [p.high for p in points.values()]] - means)
+        low, high = np.array([(point.low, point.high) for point in points.values()]).T
+        arms = np.abs([low - means, high - means])
         shade = colour(name) if name in POLICY_LOOKS else COLOURS[index % len(COLOURS)]
         look: dict[str, Any] = {
             "color": shade,
@@ -41,7 +57,17 @@ def estimates(
             "elinewidth": 1,
             "capsize": 2,
         }
-        axes.errorbar(list(points), means, np.where(np.isfinite(arms), arms, 0), **look | options)
+        look |= options
+        drawn = axes.errorbar(list(points), means, np.where(np.isfinite(arms), arms, 0), **look)
+        if shift := nudge * (index - (len(groups) - 1) / 2 if by else 1):
+            for part in drawn.get_children():
+                part.set_transform(axes.transData + _rightwards(axes, shift))
+        called = ", ".join(filter(None, [series, look["label"] if by or not series else None]))
+        offer(axes, called or "Simulated", x=list(points), y=means, y_low=low, y_high=high)
+
+
+def _rightwards(axes: Axes, points: float) -> ScaledTranslation:
+    return ScaledTranslation(points / 72, 0, axes.figure.dpi_scale_trans)
 
 
 def schedule(

@@ -12,8 +12,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatter, ScalarFormatter
 
 from schedbook._core.display import RECORD_TYPE, Record, emit, publish, split_math
-from schedbook.plots.numbers import numbers_in
+from schedbook.plots.narrow import narrowed
+from schedbook.plots.numbers import numbers_in, title_of
 from schedbook.plots.style import styled
+
+PHONE = "screen and (max-width: 540px)"  # As in schedbook.css.
 
 # Inline, so that the slider also works in JupyterLab and in a saved copy of the page.
 _ON_INPUT = (
@@ -26,9 +29,9 @@ _ON_INPUT = (
 
 def show(figure: Figure, *, caption: str, alt: str) -> None:
     """Show a figure. `caption` says what is plotted, and `alt` what a sighted reader would see."""
-    svg = _svg(figure)
-    record: Record = {"kind": "figure", "svg": svg, "caption": caption, "alt": alt}
-    record["numbers"] = numbers_in(figure)
+    wide, narrow = _renditions(figure)
+    record: Record = {"kind": "figure", "svg": wide, "caption": caption, "alt": alt}
+    record |= {"narrow": narrow, "numbers": numbers_in(figure)}
     _emit(record, {})
 
 
@@ -50,12 +53,12 @@ def slider(
     shown = [f"{value:.4g}" if isinstance(value, float) else str(value) for value in values]
     frames, numbers = [], []
     for value, figure in zip(values, map(draw, values), strict=True):
-        frames.append(_svg(figure))
+        frames.append(_renditions(figure))
         numbers += [{"slider": label, "slider_value": str(value)} | g for g in numbers_in(figure)]
     start = range(len(frames))[start]
     images = "".join(
-        _image(svg, f"{alt} {label}: {value}.", value=value, visible=index == start)
-        for index, (svg, value) in enumerate(zip(frames, shown, strict=True))
+        _picture(*frame, f"{alt} {label}: {value}.", value=value, visible=index == start)
+        for index, (frame, value) in enumerate(zip(frames, shown, strict=True))
     )
     opening = html.escape(shown[start])
     controls = (
@@ -65,7 +68,7 @@ def slider(
         f'aria-valuetext="{opening}" style="flex:1;min-width:5em" oninput="{_ON_INPUT}">'
         f'<output style="min-width:3.5em">{opening}</output></label></div>'
     )
-    record: Record = {"kind": "figure", "svg": frames[start], "caption": caption, "alt": alt}
+    record: Record = {"kind": "figure", "svg": frames[start][0], "caption": caption, "alt": alt}
     record |= {"slider": controls, "still": f"{label}: {shown[start]}.", "numbers": numbers}
     _emit(record, {"text/html": controls})
 
@@ -79,8 +82,15 @@ def _emit(record: Record, richer: Record) -> None:
     emit({"kind": "caption"}, markup=markup, text=record["caption"], kind="text/markdown")
 
 
-def _svg(figure: Figure) -> str:
+def _renditions(figure: Figure) -> tuple[str, str]:
+    """The figure as it was drawn, and for a phone."""
     _warn_of_bare_axes(figure)
+    with styled():
+        narrow = narrowed(figure)
+    return _svg(figure), _svg(narrow)
+
+
+def _svg(figure: Figure) -> str:
     buffer, canvas, dpi = io.StringIO(), figure.canvas, figure.dpi
     # `savefig` gives the same file, but draws everything twice.
     try:
@@ -95,22 +105,21 @@ def _svg(figure: Figure) -> str:
 
 def _warn_of_bare_axes(figure: Figure) -> None:
     for axes in (axes for axes in figure.axes if axes.axison):
-        for axis, shared, overall in (
-            (axes.xaxis, axes.get_shared_x_axes(), figure.get_supxlabel()),
-            (axes.yaxis, axes.get_shared_y_axes(), figure.get_supylabel()),
-        ):
-            name = axis.axis_name
-            labels = [getattr(other, f"get_{name}label")() for other in shared.get_siblings(axes)]
+        for name, axis in (("x", axes.xaxis), ("y", axes.yaxis)):
             numeric = isinstance(axis.get_major_formatter(), ScalarFormatter | LogFormatter)
             ticked = axis.get_visible() and len(axis.get_ticklocs()) > 0
-            if numeric and ticked and not (overall or any(labels)):
+            if numeric and ticked and not title_of(axes, name):
                 warnings.warn(f"a figure's {name} axis has no label", stacklevel=4)
 
 
-def _image(svg: str, alt: str, *, value: str, visible: bool) -> str:
-    source = quote(" ".join(svg.split()), safe=" /=:;,.()-")
+def _picture(wide: str, narrow: str, alt: str, *, value: str, visible: bool) -> str:
     return (
-        f'<img class="sb-plot" src="data:image/svg+xml,{source}" alt="{html.escape(alt)}" '
+        f'<picture><source media="{PHONE}" srcset="{_address(narrow).replace(" ", "%20")}">'
+        f'<img class="sb-plot" src="{_address(wide)}" alt="{html.escape(alt)}" '
         f'data-value="{html.escape(value)}" style="width:100%;max-width:46em;margin:auto;'
-        f'display:{"block" if visible else "none"}">'
+        f'display:{"block" if visible else "none"}"></picture>'
     )
+
+
+def _address(svg: str) -> str:
+    return "data:image/svg+xml," + quote(" ".join(svg.split()), safe=" /=:;,.()-")

@@ -9,6 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from schedbook.evidence.findings import Finding
+from schedbook.plots.charts import curve
+from schedbook.plots.numbers import offer
 from schedbook.plots.style import COLOURS, GREY, INK, styled
 
 LONGEST_LABEL = 28
@@ -51,9 +53,12 @@ def _draw(
     looks = [(COLOURS[0], "-"), *((GREY, dashes) for dashes in ("--", ":", "-."))]
     for tested, (colour, dashes) in zip([rungs, *rivals], looks, strict=False):
         if tested["curve"]:
-            curve = np.array(tested["curve"], float)
-            axes.plot(sizes, curve, dashes, color=colour, label=tested["rate"])
-    bars = np.abs(np.array(rungs["intervals"], float).T - values) if rungs["intervals"] else None
+            name = f"{'Predicted' if tested is rungs else 'Rival'}: {tested['rate']}"
+            line = np.array(tested["curve"], float)
+            curve(axes, name, sizes, line, dashes, color=colour, label=tested["rate"])
+    ends = np.array(rungs["intervals"], float).T
+    offer(axes, "Measured", x=sizes, y=values, **dict(zip(["y_low", "y_high"], ends, strict=False)))
+    bars = np.abs(ends - values) if len(ends) else None
     axes.errorbar(sizes, values, bars, fmt="o", color=INK, elinewidth=1, capsize=2, zorder=3)
     wide = 0 < 10 * values.min() < values.max()
     axes.set(xscale="log", yscale="log" if (wide if log is None else log) else "linear")

@@ -14,28 +14,12 @@ from schedbook._core.display import Record
 from schedbook._core.files import write_atomically
 from schedbook_tools import notebooks
 
-_ORDER = [
-    "slider",
-    "slider_value",
-    "panel",
-    "series",
-    "mark",
-    "x_label",
-    "x",
-    "x_name",
-    "x_low",
-    "x_high",
-    "y_label",
-    "y",
-    "y_name",
-    "y_low",
-    "y_high",
-    "value",
-]
+_ORDER = ["slider", "slider_value", "panel", "series", "x_label", "y_label"]
+_ORDER += ["x", "x_low", "x_high", "y", "y_low", "y_high", "value"]
 
 
 def as_csv(figure: Record, parameters: Mapping[str, Any]) -> bytes:
-    """One row for each mark. A parameter that is a list is written as JSON."""
+    """One row for each point. A parameter that is a list is written as JSON."""
     groups = figure["numbers"]
     header = [name for name in _ORDER if any(name in group for group in groups)]
     settings = [
@@ -47,15 +31,15 @@ def as_csv(figure: Record, parameters: Mapping[str, Any]) -> bytes:
     for group in groups:
         columns = (group.get(name) for name in header)
         rows = zip(*(c if isinstance(c, list) else repeat(c) for c in columns), strict=False)
-        if any(isinstance(column, list) for column in group.values()):
-            writer.writerows([*row, *settings] for row in rows)
+        writer.writerows([*row, *settings] for row in rows)
     return text.getvalue().encode()
 
 
 def write_figures(notebook: NotebookNode, name: str, folder: Path) -> None:
-    """Write each figure of an executed notebook as NAME-1.svg and NAME-1.csv."""
+    """Write each figure of an executed notebook as NAME-1.svg, and its numbers as NAME-1.csv."""
     parameters = notebooks.parameters(notebook)
     figures = [record for record in notebooks.records(notebook) if record["kind"] == "figure"]
     for number, figure in enumerate(figures, start=1):
         write_atomically(folder / f"{name}-{number}.svg", figure["svg"].encode())
-        write_atomically(folder / f"{name}-{number}.csv", as_csv(figure, parameters))
+        if figure["numbers"]:
+            write_atomically(folder / f"{name}-{number}.csv", as_csv(figure, parameters))

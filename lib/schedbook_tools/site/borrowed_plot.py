@@ -23,6 +23,8 @@ class BorrowedPlot(SphinxDirective):
         plots = [r for r in records if r["kind"] == "figure" and words in r["caption"]]
         if len(plots) != 1:
             raise self.error(f"{name} has {len(plots)} plots whose caption holds {words!r}")
-        address = f"data:image/svg+xml;base64,{base64.b64encode(plots[0]['svg'].encode()).decode()}"
-        image = nodes.image(uri=address, alt=plots[0]["alt"], classes=["sb-plot"])
-        return [nodes.container("", *doctree.plot(image, plots[0]), classes=["sb-figure"])]
+        return [nodes.container("", *doctree.plot(plots[0], _image), classes=["sb-figure"])]
+
+
+def _image(svg: str) -> nodes.image:
+    return nodes.image(uri=f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}")

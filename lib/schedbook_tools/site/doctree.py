@@ -1,6 +1,6 @@
 """Small pieces of a Sphinx document. Text stays text in all of them, apart from its math."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from docutils import nodes
 from sphinx.addnodes import only
@@ -44,11 +44,20 @@ def table(
     return nodes.table("", group, classes=["sb-table", *sizing])
 
 
-def plot(image: nodes.Element, record: Record) -> list[nodes.Element]:
-    """A figure's image, or its slider with that image standing for it in print."""
+def plot(record: Record, image_of: Callable[[str], nodes.Element]) -> list[nodes.Element]:
+    """A figure's images for wide screens and for phones, or its slider and a still for print."""
+
+    def image(svg: str, kind: str) -> nodes.Element:
+        node = image_of(svg)
+        node.attributes |= {"alt": record["alt"], "classes": ["sb-plot", kind]}
+        return node
+
+    wide = image(record["svg"], "sb-wide")
     if "slider" not in record:
-        return [image]
-    still = only("", image, paragraph(record["still"]), expr="latex")
+        narrow = image(record["narrow"], "sb-narrow")
+        narrow["loading"] = "lazy"  # So that only a phone fetches it.
+        return [wide, only("", narrow, expr="html")]
+    still = only("", wide, paragraph(record["still"]), expr="latex")
     return [nodes.raw("", record["slider"], format="html"), still]
 
 

@@ -61,11 +61,12 @@ def _card(markup: str, lines: list[str]) -> list[nodes.Element]:
 
 
 def _figure(renderer: NbElementRenderer, record: Record) -> nodes.figure:
-    [image] = renderer.render_image(MimeData("image/svg+xml", record["svg"]))
-    image["alt"] = record["alt"]
-    image["classes"].append("sb-plot")
+    def image(svg: str) -> nodes.Element:
+        [node] = renderer.render_image(MimeData("image/svg+xml", svg))
+        return node
+
     caption = nodes.caption("", "", *doctree.inline(record["caption"]))
-    body = doctree.plot(image, record)
+    body = doctree.plot(record, image)
     return nodes.figure(
         "", *body, caption, *_link_to_numbers(renderer, record), classes=["sb-figure"]
     )
