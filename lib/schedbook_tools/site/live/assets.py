@@ -6,7 +6,7 @@ import shutil
 import zipfile
 from pathlib import Path
 
-from schedbook._core.source import PACKAGE
+from schedbook._core.source import PACKAGE, files_behind
 from schedbook_tools.site.npm import Package
 
 PYODIDE = Package(
@@ -29,15 +29,7 @@ _EDITOR = [
     "addon/comment/comment.js",
     "addon/edit/matchbrackets.js",
 ]
-_LIBRARY = [
-    "playground/*.py",
-    "*/plain.py",
-    "*/optimum.py",
-    "_core/rules.py",
-    "_core/scalars.py",
-    "challenge/cases.py",
-    "challenge/planner.py",
-]
+_IMPORTABLE = ["playground/*.py", "*/plain.py", "*/optimum.py"]
 
 
 def write(folder: Path, pyodide_url: str) -> None:
@@ -59,10 +51,11 @@ def write(folder: Path, pyodide_url: str) -> None:
 
 
 def library() -> bytes:
-    """The modules that need only the standard library. Their packages' own files import NumPy."""
-    paths = [path for pattern in _LIBRARY for path in PACKAGE.glob(pattern)]
-    files = {path.with_name("__init__.py"): b"" for path in [PACKAGE / "any", *paths]}
-    files |= {path: path.read_bytes() for path in paths}
+    """What an example may import, and all behind it. Packages' own files would import NumPy."""
+    roots = [path for pattern in _IMPORTABLE for path in PACKAGE.glob(pattern)]
+    paths = files_behind(f"{PACKAGE.name}.{path.parent.name}.{path.stem}" for path in roots)
+    files = {path: path.read_bytes() for path in paths}
+    files |= {path.with_name("__init__.py"): b"" for path in [PACKAGE / "any", *paths]}
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for path in sorted(files):
