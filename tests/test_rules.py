@@ -58,6 +58,7 @@ def test_a_changed_outer_variable_is_seen():
         (lambda rate: math.log(rate), "raised ValueError.* rate=0"),
         (lambda: next(iter([])), "raised StopIteration.* arrival=0"),
         (lambda rate: (1, math.nan), "returned NaN"),
+        (lambda rate: rate or (1, 2), "tuples always or never.* rate=0"),
         (lambda rate: math.sqrt(rate - 1), "raised ValueError.* rate=0"),
     ],
 )
@@ -65,8 +66,9 @@ def test_a_bad_rule_is_explained(rule, message):
     with pytest.raises(ValueError, match=message):
         keys_from(rule, JOBS)
     with pytest.raises(ValueError, match=message):
+        ask = Asker(rule, JOBS)
         for row in zip(*JOBS.values(), strict=True):
-            Asker(rule, JOBS)(dict(zip(JOBS, row, strict=True)))
+            ask(dict(zip(JOBS, row, strict=True)))
 
 
 def scaled(weight, arrival):

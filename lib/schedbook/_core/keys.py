@@ -16,8 +16,5 @@ def as_floats(keys: Sequence[Any]) -> Floats:
     """
     if set(map(type, keys)) <= {float}:
         return np.array(keys, np.float64)
-    try:
-        rank = {key: place for place, key in enumerate(sorted(set(keys)))}
-    except TypeError:
-        raise ValueError("policy must return a tuple for every job, or for none") from None
+    rank = {key: place for place, key in enumerate(sorted(set(keys)))}
     return np.array([rank[key] for key in keys], np.float64)

@@ -60,6 +60,7 @@ class Asker:
         bound = rule.keywords if isinstance(rule, partial) else {}
         self.wants = [p.name for p in named if p.name in visible and p.name not in bound]
         self.defaults = {p.name: p.default for p in named if p.name not in self.wants}
+        self._tuples: bool | None = None  # Whether its keys are tuples, once it has given one.
         self._call = _taking_values(rule, parameters, self.wants)
 
     def __call__(self, facts: Facts) -> Any:
@@ -68,7 +69,8 @@ class Asker:
             answer = self._call(*[facts[name] for name in self.wants])
         except Exception as error:
             self.refuse(facts, f"raised {error!r}", error)
-        if type(answer) in (int, float) and answer == answer:  # Only NaN differs from itself.
+        # The usual answer takes a short cut. Only NaN differs from itself.
+        if type(answer) in (int, float) and answer == answer and self._tuples is False:
             return answer
         return self._checked(answer, facts)
 
@@ -87,7 +89,7 @@ class Asker:
         except Exception as error:
             self.refuse(facts(len(answers)), f"raised {error!r}", error)
         for job, answer in enumerate(answers):
-            if not (type(answer) in (int, float) and answer == answer):
+            if not (type(answer) in (int, float) and answer == answer and self._tuples is False):
                 answers[job] = self._checked(answer, facts(job))
         return answers
 
@@ -110,7 +112,11 @@ class Asker:
             self.refuse(facts, f"must return {choices}, but returned {answer!r}{hint}")
         if any(part != part for part in parts):
             self.refuse(facts, "returned NaN")
-        return parts if isinstance(answer, tuple) else parts[0]
+        if self._tuples is None:
+            self._tuples = isinstance(answer, tuple)
+        if self._tuples != isinstance(answer, tuple):
+            self.refuse(facts, f"must return tuples always or never, but returned {answer!r}")
+        return parts if self._tuples else parts[0]
 
 
 def _taking_values(rule: Rule, parameters: list[inspect.Parameter], names: list[str]) -> Rule:
