@@ -5,6 +5,7 @@ import subprocess
 import sys
 from fractions import Fraction
 from functools import partial
+from pathlib import Path
 
 import networkx as nx
 import pytest
@@ -27,11 +28,14 @@ def test_the_plain_mean_agrees_with_the_exact_chain(graph, stacks, options):
     assert abs(sum(times) / 1000 - expected) <= 4 * stats.sem(times)
 
 
-def test_the_file_runs_alone(tmp_path):
-    shutil.copy(plain.__file__, tmp_path)
+def test_the_model_needs_only_the_standard_library(tmp_path):
+    for name in ("balancing/plain.py", "balancing/extras.py", "_core/rules.py", "_core/scalars.py"):
+        (tmp_path / "schedbook" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(Path(plain.__file__).parents[1] / name, tmp_path / "schedbook" / name)
     call = "balancing_times({0: [1], 1: [0]}, [[0.1, 0.2, 0.3], []], protocol=resource, "
     call += "threshold=0.3, runs=2, seed=0)"
-    command = [sys.executable, "-I", "-S", "-c", f"exec(open('plain.py').read()); print({call})"]
+    code = f"from schedbook.balancing.plain import *; print({call})"
+    command = [sys.executable, "-E", "-S", "-c", code]
     assert subprocess.check_output(command, cwd=tmp_path, text=True).strip() == "[1, 1]"
 
 
@@ -111,3 +115,28 @@ def test_a_dict_of_neighbours_is_the_same_graph():
     for simulate in (balancing_times, plain.balancing_times):
         from_dict = simulate(nx.to_dict_of_lists(graph), stacks, **options)
         assert list(from_dict) == list(simulate(graph, stacks, **options))
+
+
+@pytest.mark.parametrize(
+    "solve",
+    [
+        partial(plain.balancing_times, runs=1, seed=0),
+        partial(balancing_times, runs=1, seed=0),
+        expected_time,
+    ],
+)
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"protocol": lambda: next(iter(()))}, "StopIteration.* position 0 on resource 1$"),
+        ({"protocol": lambda: None}, "`return` missing.* position 0 on resource 1$"),
+        ({"protocol": lambda: 1.0}, "a resource's number or 'stay', not 1.0"),
+        ({"threshold": 0.25}, "cannot be met: one task weighs 0.3$"),
+        ({"threshold": 0.45}, "cannot be met: the tasks weigh 1 in all, and at most 0.8 "),
+        ({"threshold": 0.55}, "cannot be met: only 2 tasks of weight 0.3 or more"),
+    ],
+)
+def test_every_solver_names_the_same_fault(solve, change, message):
+    good = {"protocol": "resource", "threshold": 0.6}
+    with pytest.raises(ValueError, match=message):
+        solve(None, [[], [0.3, 0.3, 0.3, 0.1]], **good | change)

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from collections import Counter
 from fractions import Fraction
 
@@ -9,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from schedbook import balancing
-from schedbook.balancing import RoundLimitError, balance, balancing_times
+from schedbook.balancing import RoundLimitError, balance, balancing_times, simulation
 from schedbook.balancing.plain import accepted
 
 PATH = nx.path_graph(3)
@@ -91,7 +93,9 @@ def test_accepted_tasks_never_move_under_the_resource_protocol(stacks, rounds):
         assert new[:kept] == old[:kept]
 
 
-def test_a_pile_that_wanders_outgrows_the_pool_and_loses_no_task():
+@pytest.mark.parametrize("small", [0, simulation.SMALL])
+def test_a_pile_that_wanders_outgrows_the_pool_and_loses_no_task(small, monkeypatch):
+    monkeypatch.setattr(simulation, "SMALL", small)
     # With a huge alpha all tasks leave together, and cross the star's hub on every other round.
     star, stacks = nx.star_graph(30), [[]] + [list(range(1, 301))] + [[]] * 29
     limits = [0] * 30 + [45_150]
@@ -131,6 +135,31 @@ def test_the_threshold_is_compared_exactly(stack, threshold, overloaded):
     assert balancing.expected_time(None, [stack, []], **options) == overloaded
     times = balancing.plain.balancing_times(None, [stack, []], runs=1, seed=0, **options)
     assert times == [overloaded]
+
+
+@pytest.mark.parametrize("moves_in_python", [3, 30, 10**6])
+@pytest.mark.parametrize(("graph", "stacks", "options"), TINY)
+def test_python_and_machine_code_draw_the_same_numbers(
+    graph, stacks, options, moves_in_python, monkeypatch
+):
+    def results():
+        rng = np.random.default_rng(1)
+        times = balancing_times(graph, stacks, runs=30, seed=rng, **options)
+        run = balance(graph, stacks, seed=rng, **options)
+        return repr((times, run, run.potential.dtype, rng.random()))
+
+    monkeypatch.setattr(simulation, "_MOVES_IN_PYTHON", moves_in_python)
+    small = results()
+    monkeypatch.setattr(simulation, "SMALL", 0)
+    assert small == results()
+
+
+def test_a_small_input_does_not_load_numba():
+    code = """import sys; from schedbook import balancing
+for name in balancing.PROTOCOLS:
+    balancing.balancing_times(None, [[1] * 9, [], []], protocol=name, threshold=4, runs=20, seed=0)
+assert "numba" not in sys.modules"""
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_idle_rounds_are_counted_but_cost_nothing():
@@ -181,8 +210,8 @@ def test_a_run_that_cannot_end_reports_its_limit(protocol, limit):
         ({"protocol": lambda colour: 0}, "asks for 'colour'"),
         ({"protocol": lambda: None}, "not None"),
         ({"protocol": lambda active: active}, "not False"),
-        ({"protocol": lambda: 2}, "no edge leads from 0 to 2"),
-        ({"protocol": lambda: -1}, "no edge leads from 0 to -1"),
+        ({"protocol": lambda: 2}, "returned 2, where no edge leads, .* resource 0"),
+        ({"protocol": lambda: -1}, "returned -1, where no edge leads"),
         ({"protocol": lambda here: 1 // here}, "ZeroDivisionError"),
         ({"protocol": lambda step: step(), "threshold": 1.9}, "one task weighs 2"),
         ({"seed": None}, "seed is None"),

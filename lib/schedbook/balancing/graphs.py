@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from schedbook._core.inputs import Integers, Seed, count, generator_from, one_of
-from schedbook.balancing.plain import neighbour_lists
+from schedbook.balancing.extras import neighbour_lists
 
 if TYPE_CHECKING:
     import networkx as nx

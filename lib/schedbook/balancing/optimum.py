@@ -9,8 +9,9 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from schedbook._core.scalars import flag, fraction
+from schedbook._core.scalars import fraction
 from schedbook.balancing import plain
+from schedbook.balancing.extras import System, checked_rule
 
 MAX_EXACT_RESOURCES = 8
 MAX_EXACT_TASKS = 16
@@ -75,6 +76,7 @@ def expected_time(
     Fraction(2048, 847)
     """
     chain = _Chain(graph, stacks, protocol, threshold, alpha, lazy)
+    chain.system.check_threshold()
     start = chain.canonical(chain.start)
     if not chain.surplus(start):
         return Fraction(0)
@@ -128,12 +130,12 @@ class _Chain:
                 f"stacks has {sum(sizes):,} tasks on {len(sizes):,} resources, but the exact "
                 f"solver's limit is {MAX_EXACT_TASKS} on {MAX_EXACT_RESOURCES}"
             )
-        self.system = plain.set_up(graph, stacks, protocol, threshold, alpha, flag("lazy", lazy))
-        self.system.alpha = fraction(alpha)
+        rule = checked_rule(protocol, plain.RULES, alpha, lazy)
+        self.system = System(graph, stacks, rule, threshold, fraction(alpha), lazy)
         self.start: State = tuple(map(tuple, self.system.start))
         self.branches = 0
         # A reader's protocol may tell resources apart by their numbers.
-        rule, alike = self.system.protocol, len(set(self.system.thresholds)) == 1
+        alike = len(set(self.system.thresholds)) == 1
         self.symmetric = alike and (
             rule is plain.user or (graph is None and rule in plain.RULES.values())
         )
@@ -156,7 +158,7 @@ class _Chain:
         partial: dict[tuple[State, State], Fraction] = {(settled, ()): Fraction(1)}
         dice, routes = _Dice(), list[dict[int, Fraction]]()
         for task in plain.tasks_to_ask(self.system, state, dice.chance, dice.pick):
-            answers = dice.outcomes(plain.ask, self.system, task)
+            answers = dice.outcomes(self.system.protocol, task)
             leaves = 1 - answers.pop("stay", 0)
             route = {target: share / leaves for target, share in answers.items()}
             if route not in routes:

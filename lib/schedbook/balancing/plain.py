@@ -1,20 +1,20 @@
 """Tasks that move until no resource is overloaded, in the standard library alone.
 
 This file defines the model. In each round a protocol is asked about every task of every overloaded
-resource. It names what it wants to see, from the `FACTS`. It answers with
-the number of the resource that the task goes to, or with "stay".
+resource. It names what it wants to see, from the `FACTS`. It answers with the number of the
+resource that the task goes to, or with "stay". The checks on input are in `extras`.
 """
 
-import inspect
 import math
-import numbers
 import random
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from fractions import Fraction
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 from types import SimpleNamespace
 from typing import Any
+
+from schedbook.balancing.extras import FACTS as FACTS
+from schedbook.balancing.extras import System, checked_rule
 
 Answer = int | str
 Draw = Callable[..., Any]
@@ -48,8 +48,6 @@ def mixed(active: bool, alpha: float, chance: Draw, step: Draw) -> Answer:
 
 
 RULES: dict[str, Draw] = {rule.__name__: rule for rule in (resource, user, user_walk, mixed)}
-FACTS = ("weight", "position", "active", "here", "neighbours", "tasks", "surplus", "loads",
-         "thresholds", "heaviest", "alpha", "chance", "pick", "step", "anywhere")  # fmt: skip
 
 
 def accepted(stack: list[Any], threshold: Any) -> int:
@@ -71,7 +69,7 @@ def walk(here: int, neighbours: tuple[int, ...], choices: int, pick: Draw) -> in
 
 
 def tasks_to_ask(
-    system: SimpleNamespace, stacks: Stacks, chance: Draw, pick: Draw
+    system: System, stacks: Stacks, chance: Draw, pick: Draw
 ) -> Iterator[dict[str, Any]]:
     """Yield what a protocol may see of each task of each overloaded resource, bottom first."""
     loads = tuple(map(sum, stacks))
@@ -97,23 +95,11 @@ def tasks_to_ask(
             yield facts | {"position": position, "weight": weight, "active": position >= safe}
 
 
-def ask(system: SimpleNamespace, facts: dict[str, Any]) -> Any:
-    """Show the protocol the facts that it names, and return its answer about one task."""
-    answer = system.protocol(**{name: facts[name] for name in system.names})
-    if isinstance(answer, str) and answer == "stay":
-        return answer
-    if isinstance(answer, bool) or not isinstance(answer, numbers.Integral):
-        raise ValueError(f"a protocol must return a resource's number or 'stay', not {answer!r}")
-    if answer != facts["here"] and answer not in facts["neighbours"]:
-        raise ValueError(f"no edge leads from {facts['here']} to {answer}, where a task was sent")
-    return answer
-
-
-def one_round(system: SimpleNamespace, stacks: Stacks, rng: random.Random) -> int:
+def one_round(system: System, stacks: Stacks, rng: random.Random) -> int:
     """Ask about every task first, and then move those that leave. Return how many did."""
     movers = []
     for task in tasks_to_ask(system, stacks, lambda p: rng.random() < p, rng.choice):
-        if (target := ask(system, task)) != "stay":
+        if (target := system.protocol(task)) != "stay":
             movers.append((task["here"], task["position"], target))
     # Take the highest first, so that the positions below it stay right.
     landing = [(stacks[here].pop(position), target) for here, position, target in reversed(movers)]
@@ -123,9 +109,7 @@ def one_round(system: SimpleNamespace, stacks: Stacks, rng: random.Random) -> in
     return len(movers)
 
 
-def run(
-    system: SimpleNamespace, rng: random.Random, max_rounds: float, max_moves: float
-) -> SimpleNamespace:
+def run(system: System, rng: random.Random, max_rounds: float, max_moves: float) -> SimpleNamespace:
     """Play rounds until no resource is overloaded, or until a limit is reached."""
     stacks = [list(stack) for stack in system.start]
     rounds = moves = 0
@@ -174,77 +158,9 @@ def balancing_times(
 
 def set_up(
     graph: Any, stacks: Any, protocol: Any, threshold: Any, alpha: Any = 1, lazy: bool = False
-) -> SimpleNamespace:
+) -> System:
     """Check the input, and gather what stays the same throughout a run."""
-    rule = checked_rule(protocol, alpha, lazy)
-    fixed = getattr(rule, "keywords", {})  # What a partial has set stays set.
-    wants = [p for p in inspect.signature(rule).parameters.values() if p.name not in fixed]
-    for p in wants:
-        if p.name not in FACTS and p.default is p.empty and p.kind != p.VAR_KEYWORD:
-            raise ValueError(f"protocol asks for {p.name!r}, but may see only: {', '.join(FACTS)}")
-    start = [[exact("a weight", weight) for weight in stack] for stack in stacks]
-    n, weights = len(start), [weight for stack in start for weight in stack]
-    limits = list(threshold) if isinstance(threshold, Iterable) else [threshold] * n
-    near = None if graph is None else neighbour_lists(graph)
-    if len(limits) != n or len(near or start) != n:
-        raise ValueError(f"stacks has {n} entries, so graph and a list of thresholds must too")
-    if 0 in weights:
-        raise ValueError("a weight is 0, but must be > 0")
-    return SimpleNamespace(
-        protocol=rule,
-        names=[p.name for p in wants if p.name in FACTS],
-        start=start,
-        thresholds=tuple(exact("threshold", limit) for limit in limits),
-        heaviest=max(weights, default=1),
-        alpha=alpha,
-        neighbours=lambda here: near[here] if near else (*range(here), *range(here + 1, n)),
-        choices=max(max(map(len, near)) if near else n - 1, 1) * (2 if lazy else 1),
-        patience=max(1000, 10**7 // (100 + n + len(weights))),  # The usual limit on rounds.
-    )
-
-
-def checked_rule(protocol: Any, alpha: Any, lazy: bool) -> Draw:
-    """The protocol as a function, provided that the options suit it."""
-    rule = RULES.get(protocol) if isinstance(protocol, str) else protocol
-    if not callable(rule):
-        raise ValueError(f"protocol is {protocol!r}, but must be a function or in {list(RULES)}")
-    if lazy not in (True, False, None):
-        raise ValueError(f"lazy is {lazy!r}, but must be True or False")
-    if exact("alpha", alpha) < Fraction("1e-100"):
-        raise ValueError(f"alpha is {alpha}, but must be at least 1e-100")
-    if rule is resource and alpha != 1:
-        raise ValueError(f"alpha is {alpha}, but must be 1 for protocol resource: try mixed")
-    if rule is user and lazy:
-        raise ValueError("lazy is True, but protocol user takes no walk")
-    return rule
-
-
-def neighbour_lists(graph: Any) -> list[tuple[int, ...]]:
-    """Number the nodes of a connected, undirected graph, and list each one's neighbours."""
-    around = graph if isinstance(graph, Mapping) else dict(graph.adjacency())
-    number = {node: index for index, node in enumerate(around)}
-    if isinstance(graph, Mapping) or graph.is_directed():
-        around = {node: dict.fromkeys(others) for node, others in around.items()}
-        if one_way := [(u, v) for u in around for v in around[u] if u not in around.get(v, ())]:
-            raise ValueError(f"graph is directed: it lists the edge {one_way[0]} one way only")
-    near = [tuple([number[v] for v in around[u] if number[v] != at]) for u, at in number.items()]
-    seen, frontier = set[int](), {0} if near else set()
-    while frontier:
-        seen |= frontier
-        frontier = set().union(*(near[node] for node in frontier)) - seen
-    if len(seen) < len(near):
-        first, lost = next(iter(around)), next(node for node in around if number[node] not in seen)
-        raise ValueError(f"graph is not connected: no path joins {first!r} to {lost!r}")
-    return near
-
-
-def exact(name: str, value: Any) -> int | Fraction:
-    """The number that was meant, so that tasks of 0.1 and 0.2 just fit a threshold of 0.3."""
-    if isinstance(value, str | None | Iterable) or not 0 <= value < math.inf:
-        raise ValueError(f"{name} is {value!r}, but must be a finite number >= 0")
-    if value == int(value):
-        return int(value)
-    meant = Fraction(str(value))
-    simple = meant.limit_denominator(10**6)
-    is_rounded = not isinstance(value, numbers.Rational) and float(simple) == float(meant)
-    return simple if is_rounded else meant
+    rule = checked_rule(protocol, RULES, alpha, lazy)
+    system = System(graph, stacks, rule, threshold, alpha, lazy)
+    system.check_threshold()
+    return system

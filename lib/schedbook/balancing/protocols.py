@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from schedbook._core.inputs import Integers, amount, flag
+from schedbook._core.inputs import Integers
 from schedbook.balancing import plain
+from schedbook.balancing.extras import checked_rule
 from schedbook.balancing.graphs import Graph, adjacency
 
 PROTOCOLS = ("resource", "user", "user_walk", "mixed")
@@ -31,8 +32,7 @@ def built_in(protocol: Any) -> str | None:
 
 def checked_walk(graph: Graph | None, n: int, protocol: Any, alpha: Any, lazy: bool) -> Walk:
     """Check that the options suit each other, and say where a moving task may go."""
-    amount("alpha", alpha, positive=True)
-    anywhere = plain.checked_rule(protocol, alpha, flag("lazy", lazy)) is plain.user
+    anywhere = checked_rule(protocol, plain.RULES, alpha, lazy) is plain.user
     first = neighbours = np.empty(0, np.int64)
     degree = n - 1
     if graph is not None:

@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from schedbook._core.compiled import compiled
 from schedbook._core.inputs import Floats, Integers, Seed, amounts, count, generator_from
-from schedbook._core.rules import name_of
 from schedbook.balancing import plain
 from schedbook.balancing._kernels.resource import run_resource
 from schedbook.balancing._kernels.user import run_user, workspace
@@ -24,6 +23,9 @@ MAX_RUNS = 10**7
 MAX_ROUNDS = 10**18
 _USUAL_ROUNDS = 10**15
 _PAUSE_AFTER = 10**7  # moves, so that Python sees Ctrl-C between runs
+# Loading Numba takes longer than a small input does, so its kernel runs as ordinary Python.
+SMALL = 2000  # runs times the number of tasks and resources
+_MOVES_IN_PYTHON = 20_000
 
 
 class RoundLimitError(ValueError):
@@ -130,7 +132,7 @@ def balancing_times(
     if count("runs", runs) > MAX_RUNS:
         raise ValueError(f"runs is {runs:,}, but the limit is {MAX_RUNS:,}")
     options = protocol, threshold, alpha, seed, lazy, max_rounds, max_moves
-    simulator = _Simulator(graph, as_stacks(stacks), *options)
+    simulator = _Simulator(graph, as_stacks(stacks), int(runs), *options)
     times, done = np.zeros(int(runs), np.int64), 0
     while done < runs:
         made, moves, balanced = simulator.fill(times[done:])
@@ -166,7 +168,7 @@ def balance(
     (Stacks([[2.0, 1.0], [1.0]]), array([1., 0.]))
     """
     options = protocol, threshold, alpha, seed, lazy, max_rounds, max_moves
-    return _Simulator(graph, as_stacks(stacks), *options).record()
+    return _Simulator(graph, as_stacks(stacks), 1, *options).record()
 
 
 class _Simulator:
@@ -176,6 +178,7 @@ class _Simulator:
         self,
         graph: Graph | None,
         stacks: Stacks,
+        runs: int,
         protocol: Any,
         threshold: Threshold,
         alpha: float | Fraction,
@@ -185,6 +188,7 @@ class _Simulator:
         max_moves: int | None,
     ) -> None:
         self.stacks, self.name, self.alpha = stacks, built_in(protocol), alpha
+        self.is_small = runs * (len(stacks) + len(stacks.weights)) <= SMALL
         self.walk: Any = tuple(checked_walk(graph, len(stacks), protocol, alpha, lazy))
         self.limits = limits_in_units(stacks, threshold)
         usual = 10**9 if surely_met(stacks, self.limits) else 10**7 + 100 * len(stacks.weights)
@@ -223,17 +227,24 @@ class _Simulator:
         return Run(int(rounds[0]), moves, balanced, final, changes, potential)
 
     def _in_kernel(self, record: bool, times: Integers) -> Any:
+        """Both ways draw the same numbers, so the choice between them changes no result."""
+        if self.is_small:
+            self.is_small = False  # Any runs that this call leaves over are compiled.
+            before, few = self.rng.bit_generator.state, _MOVES_IN_PYTHON
+            budget = self.max_rounds, min(self.max_moves, few), few
+            runs, moves, balanced, *rest = self._call(lambda kernel: kernel, budget, record, times)
+            if moves < few:
+                return runs, int(moves), bool(balanced), *rest
+            self.rng.bit_generator.state = before  # A few tasks can need very many moves.
+        return self._call(compiled, (self.max_rounds, self.max_moves, _PAUSE_AFTER), record, times)
+
+    def _call(self, form: Any, budget: tuple[int, int, int], record: bool, times: Integers) -> Any:
         start = self.stacks.units.weights, self.stacks.offsets, self.limits
-        budget = self.max_rounds, self.max_moves, _PAUSE_AFTER
         shared = self.rng, start, self.walk, budget, record, times
         if self.name == "resource":
-            return compiled(run_resource)(*shared)
+            return form(run_resource)(*shared)
         space = workspace(len(self.stacks), len(self.stacks.weights))
-        return compiled(run_user)(*shared, float(self.alpha), self.name == "mixed", space)
+        return form(run_user)(*shared, float(self.alpha), self.name == "mixed", space)
 
     def _in_plain(self) -> Any:
-        try:
-            return plain.run(self.system, self.dice, self.max_rounds, self.max_moves)
-        except Exception as error:
-            name = name_of(self.system.protocol)
-            raise ValueError(f"protocol {name} failed with {error!r}") from error
+        return plain.run(self.system, self.dice, self.max_rounds, self.max_moves)

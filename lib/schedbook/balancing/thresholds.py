@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from schedbook._core.inputs import Integers, amounts, same_length
+from schedbook.balancing.extras import exact, refuse_impossible
 from schedbook.balancing.stacks import Stacks, StacksLike, as_stacks
-from schedbook.balancing.units import fraction
 
 # One number for all resources, or a list with one for each.
 Threshold = Any
@@ -25,8 +25,8 @@ def threshold_for(
     """
     stacks = as_stacks(stacks)
     average = stacks.total / len(stacks)
-    spare = fraction("margin", margin) * stacks.heaviest
-    return (1 + fraction("epsilon", epsilon)) * average + spare
+    spare = exact("margin", margin) * stacks.heaviest
+    return (1 + exact("epsilon", epsilon)) * average + spare
 
 
 def active(stacks: StacksLike, threshold: Threshold) -> NDArray[np.bool_]:
@@ -55,7 +55,7 @@ def limits_in_units(stacks: Stacks, threshold: Threshold) -> Integers:
     rounded = stacks.units.weights.sum() >= 2**60  # The weights had no common denominator.
 
     def limit(value: Any) -> int:
-        meant = fraction("threshold", value)
+        meant = exact("threshold", value)
         if rounded and isinstance(value, float):
             meant = Fraction(value)  # Read it in binary like them, or equal floats could differ.
         return min(math.floor(meant * stacks.units.scale), 2**62)
@@ -71,28 +71,16 @@ def limits_in_units(stacks: Stacks, threshold: Threshold) -> Integers:
 def surely_met(stacks: Stacks, limits: Integers) -> bool:
     """Whether every task finds room somewhere, however the others lie.
 
-    If not, raise ValueError when counting shows that no arrangement is balanced. Deciding the
-    remaining cases is bin packing, so those are left to the limits on a run.
+    If not, raise ValueError when counting shows that no arrangement is balanced.
     """
     weights = stacks.units.weights
     total, heaviest = int(weights.sum()), int(weights.max(initial=0))
     if not total or np.maximum(limits - heaviest + 1, 0).sum(dtype=float) >= total:
         return True
-    if limits.max() < heaviest:
-        raise ValueError(f"threshold cannot be met: one task weighs {float(stacks.heaviest):g}")
-    usable = limits - limits % np.gcd.reduce(weights)
-    if sum(usable.tolist()) < total:
-        raise ValueError(
-            f"threshold cannot be met: the tasks weigh {float(stacks.total):g} in all, and at "
-            f"most {float(sum(usable.tolist()) / stacks.units.scale):g} of that fits"
-        )
-    descending = np.sort(weights)[::-1]
-    places = np.minimum(limits.max() // descending, len(weights)) * len(stacks)
-    crowded = np.arange(1, len(weights) + 1) > places
-    if crowded.any():
-        first = int(np.argmax(crowded))
-        raise ValueError(
-            f"threshold cannot be met: only {places[first]} tasks of weight "
-            f"{float(int(descending[first]) / stacks.units.scale):g} or more fit"
-        )
+    refuse_impossible(_tally(weights), _tally(limits), 1 / stacks.units.scale)
     return False
+
+
+def _tally(values: Integers) -> dict[int, int]:
+    distinct, copies = np.unique(values, return_counts=True)
+    return dict(zip(distinct.tolist(), copies.tolist(), strict=True))

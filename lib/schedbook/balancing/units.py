@@ -1,14 +1,13 @@
 """Weights as whole numbers, so that "exactly at the threshold" never depends on rounding."""
 
 import math
-import numbers
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from schedbook._core import scalars
-from schedbook._core.inputs import Floats, Integers, amount
+from schedbook._core.inputs import Floats, Integers
+from schedbook._core.scalars import fraction
 
 MAX_SPREAD = 1e15  # of the total weight over the lightest
 _MAX_DENOMINATOR = 10**12  # Past this, a weight could be a whole number of units by accident.
@@ -19,17 +18,6 @@ class Units(NamedTuple):
 
     weights: Integers
     scale: Fraction
-
-
-def fraction(name: str, value: Any, *, positive: bool = False) -> Fraction:
-    """Check an argument, and return the fraction that it stands for.
-
-    >>> fraction("epsilon", 0.2), fraction("alpha", 1 / 720)
-    (Fraction(1, 5), Fraction(1, 720))
-    """
-    if not (isinstance(value, numbers.Rational) and int(value.numerator) > 0):
-        value = amount(name, value, positive=positive)
-    return scalars.fraction(value)
 
 
 def in_units(weights: Floats) -> Units:
@@ -48,7 +36,7 @@ def in_units(weights: Floats) -> Units:
         misfits = (whole / scale if scale > 1 else whole) != weights
         if not misfits.any():
             return Units(whole.astype(np.int64), Fraction(scale))
-        denominator = scalars.fraction(weights[np.argmax(misfits)]).denominator
+        denominator = fraction(weights[np.argmax(misfits)]).denominator
         if denominator > _MAX_DENOMINATOR or scale % denominator == 0:
             break
         scale = math.lcm(scale, denominator)

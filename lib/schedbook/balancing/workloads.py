@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from schedbook._core.inputs import amount, amounts, count, counts
+from schedbook.balancing.extras import exact
 from schedbook.balancing.stacks import Stacks, check_size
-from schedbook.balancing.units import fraction
 
 
 def pile(weights: ArrayLike, n: int, *, at: int = 0) -> Stacks:
@@ -38,7 +38,7 @@ def packed(m: int, n: int, *, threshold: float | Fraction, surplus: int) -> Stac
     """
     m, n, surplus = count("m", m), count("n", n, least=1), count("surplus", surplus)
     check_size(n, m)
-    brim = math.floor(fraction("threshold", threshold))
+    brim = math.floor(exact("threshold", threshold))
     full = (m - surplus) // brim if brim else 0
     if not 1 <= full <= n:
         raise ValueError(f"m is {m}, which fills {full} resources, but must fill 1 to {n}")
@@ -66,7 +66,7 @@ def brimful(
     if not (weights and surplus <= full < n):
         raise ValueError(f"share is {share}, but must fill from {surplus} to {n - 1} resources")
     load, light = sum(weights), min(weights)
-    total = (load - max(weights)) * n / (1 + fraction("epsilon", epsilon))
+    total = (load - max(weights)) * n / (1 + Fraction(exact("epsilon", epsilon)))
     padding = math.ceil((total - full * load) / light) - surplus
     if padding < 0:
         raise ValueError(f"share is {share}, which is too large for epsilon = {epsilon}")
