@@ -21,7 +21,7 @@ from schedbook.challenge.results import Challenge, Instance
 from schedbook.challenge.search import grid_values
 from schedbook.compare.mapreduce import is_preemptive
 from schedbook.mapreduce import POLICIES, plain
-from schedbook.mapreduce.own_rules import FACTS, WORDS
+from schedbook.mapreduce.plain import FACTS, WORDS
 
 MOST_INSTANCES = 20_000
 

@@ -15,9 +15,9 @@ from schedbook.mapreduce.formulas import (
 )
 from schedbook.mapreduce.integer_program import optimal_flow_time
 from schedbook.mapreduce.jobs import Jobs, Tasks, split
-from schedbook.mapreduce.own_rules import SlotLimitError
+from schedbook.mapreduce.outcome import Outcome, Service
 from schedbook.mapreduce.proofs.cycle import FifoQueues, fifo_queues
-from schedbook.mapreduce.simulation import POLICIES, Outcome, Service, replay, replay_phases
+from schedbook.mapreduce.simulation import POLICIES, SlotLimitError, replay, replay_phases
 from schedbook.mapreduce.workloads import COUPLINGS, Workload, heavy_load, pareto_workload
 
 __all__ = [

@@ -15,6 +15,8 @@ from schedbook._core.inputs import Integers
 # The latest arrival, the most machines and the most work in all. Below it, floats are exact.
 LARGEST = 10**15
 MOST_TASKS = 10**9
+# Up to so many jobs and steps, Python is done before Numba could be imported.
+_FEW_JOBS, _FEW_STEPS = 12, 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +71,11 @@ class TaskSummary(NamedTuple):
     longest: Integers
 
 
+def is_small(jobs: int, steps: float) -> bool:
+    """Say whether a loop of this many steps, over this many jobs, is best left uncompiled."""
+    return jobs <= _FEW_JOBS and steps <= _FEW_STEPS
+
+
 def split(reduce_work: ArrayLike, tasks: int = 4) -> Tasks:
     """Cut each job's reduce work into near-equal tasks, larger first, leaving out empty ones.
 
@@ -81,7 +88,8 @@ def split(reduce_work: ArrayLike, tasks: int = 4) -> Tasks:
     total = count.sum(dtype=np.float64)
     if total > MOST_TASKS:
         raise ValueError(f"tasks is {tasks}, which makes {total:.3g} in all; the limit is 10^9")
-    return Tasks(count, compiled(_near_equal)(work, tasks, int(total)))
+    loop = _near_equal if is_small(len(work), total) else compiled(_near_equal)
+    return Tasks(count, loop(work, tasks, int(total)))
 
 
 def checked_jobs(
@@ -134,7 +142,8 @@ def whole_numbers(name: str, values: ArrayLike, *, positive: bool = False) -> In
 
 def summarise(tasks: Tasks) -> TaskSummary:
     """Index checked tasks by job."""
-    return TaskSummary(*compiled(_summarise)(tasks.count, tasks.size))
+    loop = _summarise if is_small(len(tasks), len(tasks.size)) else compiled(_summarise)
+    return TaskSummary(*loop(tasks.count, tasks.size))
 
 
 def _flattened(lists: Any) -> Tasks:

@@ -1,7 +1,6 @@
 """Run a list of jobs through the machines under one scheduler."""
 
-import math
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,19 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from schedbook._core import inputs
 from schedbook._core.compiled import compiled
-from schedbook._core.inputs import Integers
-from schedbook._core.rules import Rule, name_of
-from schedbook._core.segments import Segments
-from schedbook.mapreduce import own_rules, plain
+from schedbook._core.inputs import Floats, Integers
+from schedbook._core.keys import as_floats
+from schedbook._core.rules import Asker, Rule
+from schedbook._core.vocabulary import policy_name
+from schedbook.mapreduce import extras, plain
 from schedbook.mapreduce._kernels import slot_loop
-from schedbook.mapreduce._kernels.sharing import (
-    ASRPT,
-    CHANGING_RULE,
-    FIXED_RULE,
-    MAPS_FIRST,
-    SRPT,
-    VISIBLE,
-)
+from schedbook.mapreduce._kernels.sharing import ASRPT, FIXED_KEYS, SRPT
 from schedbook.mapreduce._kernels.sharing import POLICIES as POLICIES
 from schedbook.mapreduce.formulas import unlimited_flow
 from schedbook.mapreduce.jobs import (
@@ -31,111 +24,32 @@ from schedbook.mapreduce.jobs import (
     TaskSummary,
     checked_jobs,
     checked_machines,
+    is_small,
     summarise,
     whole_numbers,
 )
+from schedbook.mapreduce.outcome import Outcome, service_from
 
-_BASE_EFFORT = 10**9
-_EFFORT_PER_ITEM = 1500
-_MOST_CELLS = 10**8
-_NO_QUOTA = np.empty((0, 4), np.int64)
+# The rules that the kernel has its own code for, in the order of its codes.
+_BUILT_IN = (*(plain.RULES[name] for name in POLICIES), plain.maps_first)
+# A run is refused after this many slots in `plain`, or this much effort in the kernel.
+_MOST_SLOTS, _SLOTS_PER_ITEM = 300_000, 5
+_MOST_EFFORT, _EFFORT_PER_ITEM = 10**9, 1500
 
-
-class Service(NamedTuple):
-    """Who was served when. `job` holds `machines` for `slots` slots, from slot `start` on.
-
-    `job` is a position in the input, and `reducing` is false for map work. Rows are in order of
-    `start`, and each non-preemptive task has a row of its own.
-    """
-
-    job: Integers
-    machines: Integers
-    start: Integers
-    slots: Integers
-    reducing: NDArray[np.bool_]
-
-    def by_slot(self) -> Integers:
-        """Return the machines in use as an array ``[phase, job, slot - 1]``. Map is phase 0."""
-        shape = 2, int(self.job.max(initial=-1)) + 1, int((self.start + self.slots).max(initial=1))
-        if shape[1] * shape[2] > _MOST_CELLS:
-            raise ValueError(f"{shape[1]} jobs by {shape[2] - 1} slots is past the limit of 10^8")
-        change, phase = np.zeros(shape, np.int64), self.reducing.astype(np.int64)
-        np.add.at(change, (phase, self.job, self.start - 1), self.machines)
-        np.add.at(change, (phase, self.job, self.start - 1 + self.slots), -self.machines)
-        return change.cumsum(axis=2)[:, :, :-1]
+# Departures, who was served, and the rows of the schedule.
+Result = tuple[NDArray[Any], NDArray[np.bool_], Integers]
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """What happened to each job, in input order.
+class SlotLimitError(ValueError):
+    """A run would have to be followed slot by slot for too long."""
 
-    Attributes
-    ----------
-    finish
-        The slot of the job's last unit of work, or in which it was dropped. It is infinite for a
-        job that was left waiting for ever.
-    flow
-        Its flow time, ``finish - arrival + 1``.
-    least_flow
-        Its flow time on infinitely many machines.
-    """
 
-    finish: Integers
-    flow: Integers
-    least_flow: Integers
-    _service: Service | None = field(default=None, repr=False)
-    _served: NDArray[np.bool_] | None = field(default=None, repr=False)
-
-    @property
-    def departure(self) -> Integers:
-        """The same as `finish`."""
-        return self.finish
-
-    @property
-    def sojourn(self) -> Integers:
-        """The same as `flow`: the slots of arrival and departure both count."""
-        return self.flow
-
-    @property
-    def served(self) -> NDArray[np.bool_]:
-        """Whether the job was served to its end. Only a rule that waits or drops can prevent it."""
-        return np.ones(len(self.flow), bool) if self._served is None else self._served
-
-    @property
-    def flow_time(self) -> float:
-        """The total flow time: a whole number, or infinite if some job was not served."""
-        if not self.served.all():
-            return math.inf
-        wraps = int(self.flow.max(initial=0)) * len(self.flow) >= 2**63
-        return sum(self.flow.tolist()) if wraps else int(self.flow.sum())
-
-    @property
-    def bound(self) -> int:
-        """The total flow time on infinitely many machines, which no scheduler can beat."""
-        return int(self.least_flow.sum())
-
-    @property
-    def delay(self) -> float:
-        """The total flow time less its `bound`."""
-        return self.flow_time - self.bound
-
-    @property
-    def excess(self) -> float:
-        """``flow_time / bound - 1``, or 0 if there are no jobs."""
-        return self.delay / max(self.bound, 1)
-
-    @property
-    def service(self) -> Service:
-        """Who was served when. It needs ``record=True``."""
-        if self._service is None:
-            raise ValueError("service is kept only by replay(..., record=True)")
-        return self._service
-
-    @property
-    def segments(self) -> Segments:
-        """The unbroken spells in which a job held machines, up to but not including slot `end`."""
-        rows = zip(*(column.tolist() for column in self.service), strict=True)
-        return Segments(*np.array(plain.spells(rows), np.int64).reshape(-1, 3).T)
+class _System(NamedTuple):
+    jobs: Jobs
+    summary: TaskSummary
+    machines: int
+    mode: int
+    record: bool
 
 
 def replay(
@@ -166,9 +80,9 @@ def replay(
         oldest, that with least work left, or that with most. ``"fair"`` gives one machine at a
         time to the job that holds fewest. ``"asrpt"`` is our reconstruction of ASRPT (see Notes).
         The functions of these names in `plain` mean the same. Your own rule is any callable that
-        names some of `plain.facts`. It answers with a key, smallest first, or ``"wait"`` or
-        ``"drop"``. `running` counts the job's non-preemptive tasks in progress, and `reduce_left`
-        includes what is left of them.
+        names some of `plain.facts`. It answers with a key (a number or a tuple, smallest first),
+        ``"wait"`` or ``"drop"``. `running` counts the job's non-preemptive tasks in progress, and
+        `reduce_left` includes what is left of them.
     preemptive
         If true, reduce work is as divisible as map work. If false, tasks start in list order, and
         each keeps one machine until it is done.
@@ -185,8 +99,9 @@ def replay(
     Notes
     -----
     Keys are those at the start of the slot, and ties go to the earlier arrival and then to the
-    earlier place in the list. A rule of ``arrival, map_work, reduce_work`` alone is read once for
-    each job. Any other is read in every slot, or at least whenever its answer could matter.
+    earlier place in the list. Your own rule is always called as Python, and its facts are Python
+    integers. A rule of ``position, arrival, map_work, reduce_work`` alone is read once for each
+    job. Any other is read in every slot for every job that waits, so a long queue makes it slow.
 
     ASRPT follows a shadow system, which serves the least work left and treats each job as one
     divisible lump, map part first. Free machines go to the map units that the shadow serves in
@@ -194,25 +109,25 @@ def replay(
 
     Arrival slots, machines and total work may each reach 10^15. Empty slots cost nothing, and nor
     do slots that repeat an allocation, so one huge job is quick. Two huge jobs that compete under
-    LRPT, or under a rule that reads what is left, must be followed slot by slot. Such a run raises
-    `SlotLimitError` after about three million slots, plus five for each job and task. A rule that
-    only `plain` can follow skips no busy slot, and has 300,000 slots and the same five.
+    LRPT must be followed slot by slot. Such a run raises `SlotLimitError` after about three million
+    slots, plus five for each job and task. A rule of your own that reads a changing fact or answers
+    with a word skips no busy slot, and has 300,000 slots and the same five.
 
     Examples
     --------
     >>> jobs = [1, 1], [4, 1], [[2], [1]]
-    >>> replay(*jobs, machines=2, policy="fifo", preemptive=True).finish
+    >>> replay(*jobs, machines=2, policy="fifo", preemptive=True).departure
     array([3, 5])
-    >>> replay(*jobs, machines=2, policy=lambda map_left: map_left, preemptive=True).finish
+    >>> replay(*jobs, machines=2, policy=lambda map_left: map_left, preemptive=True).departure
     array([4, 2])
     """
     jobs, summary = checked_jobs(arrival, map_work, reduce_tasks)
-    machines = checked_machines(machines)
-    if inputs.count("idle", idle) >= machines:
-        raise ValueError(f"idle is {idle}, but must be less than machines, which is {machines}")
+    machines = extras.in_use(checked_machines(machines), idle)
     mode = slot_loop.POOLED if inputs.flag("preemptive", preemptive) else slot_loop.RIGID
     least = unlimited_flow(jobs.map_work, summary, preemptive)
-    return _outcome(jobs, summary, machines - int(idle), mode, policy, record, least)
+    return _outcome(
+        _System(jobs, summary, machines, mode, inputs.flag("record", record)), policy, least
+    )
 
 
 def replay_phases(
@@ -223,7 +138,7 @@ def replay_phases(
     `work` has a row per job and a column per phase, with entries >= 1. Policies see the first
     phase as the map work, and all later ones as the reduce work.
 
-    >>> replay_phases([1, 1], [[2, 2, 2], [1, 1, 1]], machines=2, policy="fifo").finish
+    >>> replay_phases([1, 1], [[2, 2, 2], [1, 1, 1]], machines=2, policy="fifo").departure
     array([3, 6])
     """
     table = np.asarray(work)
@@ -233,87 +148,96 @@ def replay_phases(
     columns = [whole_numbers(f"work[:, {k}]", table[:, k], positive=True) for k in range(phases)]
     later = Tasks(np.full(total, phases - 1), np.column_stack(columns)[:, 1:].ravel())
     jobs, summary = checked_jobs(arrival, columns[0], later)
-    machines = checked_machines(machines)
-    least = np.full(total, phases)
-    return _outcome(jobs, summary, machines, slot_loop.CHAINED, policy, record, least)
+    machines, record = checked_machines(machines), inputs.flag("record", record)
+    system = _System(jobs, summary, machines, slot_loop.CHAINED, record)
+    return _outcome(system, policy, np.full(total, phases))
 
 
-def _outcome(
-    jobs: Jobs,
-    summary: TaskSummary,
-    machines: int,
-    mode: int,
-    policy: Any,
-    record: bool,
-    least: Integers,
-) -> Outcome:
-    record = inputs.flag("record", record)
-
-    def in_kernel(code: int, rule: Any = None, keys: Any = None) -> own_rules.Result | None:
-        return _in_kernel(jobs, summary, machines, mode, record, policy, code, rule, keys)
-
-    if name := own_rules.built_in(policy):
-        result: Any = in_kernel(POLICIES.index(name))
-    elif policy is plain.maps_first:
-        result = in_kernel(MAPS_FIRST)
-    else:
-        result = own_rules.follow(
-            policy,
-            own_rules.System(jobs, summary, machines, mode, record),
-            with_keys=lambda keys: in_kernel(FIXED_RULE, keys=keys),
-            with_compiled=lambda rule: in_kernel(CHANGING_RULE, rule=rule),
-        )
-    finish, rows, served = result
-    job, held, start, slots, reducing = rows.T
-    service = Service(job, held, start, slots, reducing > 0) if record else None
-    return Outcome(finish, finish - jobs.arrival + 1, least, service, served)
+def _outcome(system: _System, policy: str | Rule, least: Integers) -> Outcome:
+    rule = policy if callable(policy) else plain.RULES[policy_name(policy, POLICIES)]
+    departure, served, rows = _follow(system, rule)
+    service = service_from(rows, system.mode == slot_loop.RIGID) if system.record else None
+    return Outcome(departure, departure - system.jobs.arrival + 1, served, least, service)
 
 
-def _in_kernel(
-    jobs: Jobs,
-    summary: TaskSummary,
-    machines: int,
-    mode: int,
-    record: bool,
-    policy: Any,
-    code: int,
-    rule: Any,
-    keys: Any,
-) -> own_rules.Result | None:
-    """Run the slot loop, on jobs in any order. Return None if the compiled `rule` fails."""
-    arrival, map_work, tasks = jobs
+def _follow(system: _System, rule: Rule) -> Result:
+    """Give a large input to the kernel if it can know the keys, and all else to `plain`."""
+    (arrival, map_work, _), reduce_work = system.jobs, system.summary.total
+    # `plain` may take a step for each unit of work, and one for each job in each full slot.
+    steps = (map_work.sum() + reduce_work.sum()) * (1 + len(arrival) / system.machines)
+    small = is_small(len(arrival), steps)
+    for code, built_in in enumerate(_BUILT_IN):
+        if rule is built_in:
+            name = built_in.__name__
+            return _in_plain(system, name, rule) if small else _in_kernel(system, name, code)
+    ask = Asker(rule, plain.FACTS, plain.WORDS)
+    fixed = {
+        "position": np.arange(len(arrival)),
+        "arrival": arrival,
+        "map_work": map_work,
+        "reduce_work": reduce_work,
+    }
+    if not set(ask.wants) <= fixed.keys():
+        return _in_plain(system, ask.name, rule)
+    answers = ask.about_all({name: column.tolist() for name, column in fixed.items()})
+    keys = as_floats([answer for answer in answers if not isinstance(answer, str)])
+    if small or len(keys) < len(answers):
+        return _in_plain(system, ask.name, lambda position: answers[position])
+    return _in_kernel(system, ask.name, FIXED_KEYS, keys)
+
+
+def _in_plain(system: _System, name: str, rule: Rule) -> Result:
+    (arrival, map_work, tasks), summary, machines, mode, record = system
+    lists = summary.total[:, None].tolist() if mode == slot_loop.POOLED else tasks.tolist()
+    jobs = list(map(plain.Job, range(len(lists)), arrival.tolist(), map_work.tolist(), lists))
+    most = _MOST_SLOTS + _SLOTS_PER_ITEM * (len(arrival) + len(tasks.size))
+
+    def slots() -> Iterator[list[extras.Row]]:
+        for count, rows in enumerate(plain.run(jobs, machines, rule, mode != slot_loop.RIGID)):
+            if count == most:
+                raise _too_long(name)
+            yield rows if record else []
+
+    rows = np.array(extras.schedule(jobs, slots()), np.int64).reshape(-1, 5)
+    departure = np.array([job.departure for job in jobs], None if jobs else np.int64)
+    return departure, np.isfinite(departure) & ~np.array([job.dropped for job in jobs], bool), rows
+
+
+def _in_kernel(system: _System, name: str, code: int, keys: Floats | None = None) -> Result:
+    (arrival, map_work, tasks), summary, machines, mode, record = system
     order = None
-    if (arrival[:-1] > arrival[1:]).any():
+    if (arrival[:-1] > arrival[1:]).any():  # The kernel takes jobs in order of arrival.
         order = np.argsort(arrival, kind="stable")
         count = tasks.count[order]
         shift = np.repeat(summary.first[order] - (np.cumsum(count) - count), count)
         tasks = Tasks(count, tasks.size[shift + np.arange(len(shift))])
         arrival, map_work, summary = arrival[order], map_work[order], summarise(tasks)
         keys = None if keys is None else keys[order]
-    seen = np.zeros(len(VISIBLE)) if keys is None else keys
-    effort = _BASE_EFFORT + _EFFORT_PER_ITEM * (len(arrival) + len(tasks.size))
+    effort = _MOST_EFFORT + _EFFORT_PER_ITEM * (len(arrival) + len(tasks.size))
+    keys, quota = np.empty(0) if keys is None else keys, np.empty((0, 4), np.int64)
 
-    def run(
-        maps: Integers, reduces: Integers, mode: int, code: int, quota: Integers, kept: int
-    ) -> Any:
+    def run(maps: Integers, reduces: Integers, mode: int, code: int, kept: int) -> Any:
         columns = arrival, maps, reduces, summary.first, tasks.size
-        status, finish, rows = compiled(slot_loop.run_slots)(
-            *columns, machines, mode, code, rule, seen, quota, effort, kept
+        finished, departure, rows = compiled(slot_loop.run_slots)(
+            *columns, machines, mode, code, keys, quota, effort, kept
         )
-        if status == slot_loop.TOO_LONG:
-            raise own_rules.too_long(policy if isinstance(policy, str) else name_of(policy))
-        return status, finish, rows
+        if not finished:
+            raise _too_long(name)
+        return departure, rows
 
-    quota = _NO_QUOTA
     if code == ASRPT:
         lumps, nothing = map_work + summary.total, np.zeros_like(map_work)
-        shadow = run(lumps, nothing, slot_loop.POOLED, SRPT, quota, slot_loop.ALL_BUT_PROMPT)[2]
+        shadow = run(lumps, nothing, slot_loop.POOLED, SRPT, slot_loop.ALL_BUT_PROMPT)[1]
         quota = compiled(slot_loop.map_quota)(shadow, map_work)
     kept = slot_loop.EVERYTHING if record else slot_loop.NOTHING
-    status, finish, rows = run(map_work, summary.total, mode, code, quota, kept)
-    if status == slot_loop.RULE_FAILED:
-        own_rules.explain(policy, seen)
-        return None
+    departure, rows = run(map_work, summary.total, mode, code, kept)
     if order is not None:
-        finish[order], rows[:, 0] = finish.copy(), order[rows[:, 0]]
-    return finish, rows, None
+        departure[order], rows[:, 0] = departure.copy(), order[rows[:, 0]]
+    return departure, np.ones(len(arrival), bool), rows
+
+
+def _too_long(name: str) -> SlotLimitError:
+    return SlotLimitError(
+        f"map_work and reduce_tasks keep policy {name} reallocating machines for too many slots: "
+        "use a larger unit of work, or more machines"
+    )

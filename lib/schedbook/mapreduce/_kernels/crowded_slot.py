@@ -5,8 +5,7 @@ turn draws near, so a long queue costs nothing while it waits. All other jobs ar
 """
 
 import heapq
-import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +15,8 @@ from schedbook._core.heap import precedes
 from schedbook._core.inputs import Floats, Integers
 from schedbook.mapreduce._kernels.sharing import (
     ASRPT,
-    CHANGING_RULE,
     FAIR,
-    FIXED_RULE,
+    FIXED_KEYS,
     LRPT,
     MAPS_FIRST,
     SRPT,
@@ -37,7 +35,6 @@ class Progress(NamedTuple):
 
     arrival: Integers
     map_work: Integers
-    reduce_work: Integers
     map_left: Integers
     reduce_left: Integers  # Leaves out tasks that have started.
     demand: Integers
@@ -61,9 +58,9 @@ class Active(NamedTuple):
 
 @kernel
 def read_keys(
-    jobs: Progress, active: Active, count: int, slot: int, policy: int, rule: Any, seen: Floats
-) -> bool:
-    """Fill in each active job's key and the machines it holds. Return False if `rule` fails."""
+    jobs: Progress, active: Active, count: int, slot: int, policy: int, keys: Floats
+) -> None:
+    """Fill in each active job's key and the machines it holds."""
     for place in range(count):
         job = active.job[place]
         held, map_left, reduce_left = 0, jobs.map_left[job], jobs.reduce_left[job]
@@ -77,14 +74,8 @@ def read_keys(
                     jobs.task_end[task] = jobs.task_end[jobs.oldest_task[job]]
                     jobs.oldest_task[job] += 1
         key = 0.0  # When all keys tie, the oldest job wins.
-        if rule is not None:
-            seen[0], seen[1], seen[2] = jobs.arrival[job], jobs.map_work[job], jobs.reduce_work[job]
-            seen[3], seen[4], seen[5] = map_left, reduce_left, held
-            key = rule(seen)
-            if math.isnan(key):
-                return False
-        elif policy == FIXED_RULE:
-            key = seen[job]
+        if policy == FIXED_KEYS:
+            key = keys[job]
         elif policy == MAPS_FIRST:
             key = 0.0 if map_left else 1.0
         elif policy == SRPT:
@@ -94,7 +85,6 @@ def read_keys(
         elif policy == ASRPT:
             key = map_left if map_left else reduce_left - _REDUCES_FIRST
         active.key[place], active.held[place] = key, held
-    return True
 
 
 @kernel
@@ -168,8 +158,6 @@ def lasts_for(jobs: Progress, active: Active, count: int, parked: Heap, policy: 
             span, served = min(span, jobs.demand[job] // got), place
     if served < 0:
         return span
-    if policy == CHANGING_RULE and count + len(parked) > 1:
-        return 1
     if policy in (SRPT, LRPT):
         # One job has all the free machines. Keys move in straight lines, so find the first tie.
         sign = 1 if policy == SRPT else -1

@@ -7,10 +7,7 @@ from schedbook._core.heap import precedes
 from schedbook._core.inputs import Floats, Integers
 
 POLICIES = ("fifo", "fair", "srpt", "lrpt", "asrpt")
-FIFO, FAIR, SRPT, LRPT, ASRPT, FIXED_RULE, CHANGING_RULE, MAPS_FIRST = range(8)
-
-# What a compiled rule may see. The first three never change.
-VISIBLE = ("arrival", "map_work", "reduce_work", "map_left", "reduce_left", "running")
+FIFO, FAIR, SRPT, LRPT, ASRPT, MAPS_FIRST, FIXED_KEYS = range(7)
 
 
 @kernel

@@ -1,7 +1,6 @@
 """The slot loop. It jumps over empty slots, and over slots that would repeat the last one."""
 
 import heapq
-from typing import Any
 
 import numpy as np
 
@@ -22,7 +21,6 @@ from schedbook.mapreduce._kernels.sharing import ASRPT
 
 # What a job's reduce tasks are: one divisible pool, divisible phases in turn, or rigid tasks.
 POOLED, CHAINED, RIGID = range(3)
-FINISHED, RULE_FAILED, TOO_LONG = range(3)
 # What to record. A job is prompt if all its map work is served in the slot in which it arrives.
 NOTHING, EVERYTHING, ALL_BUT_PROMPT = range(3)
 
@@ -42,17 +40,16 @@ def run_slots(
     machines: int,
     mode: int,
     policy: int,
-    rule: Any,
-    seen: Floats,
+    keys: Floats,
     quota: Integers,
     effort: int,
     record: int,
-) -> tuple[int, Integers, Integers]:
-    """Serve jobs that are sorted by arrival. Return a status, the finish slots and the record.
+) -> tuple[bool, Integers, Integers]:
+    """Serve jobs sorted by arrival. Return whether `effort` sufficed, the departures and a record.
 
     Rows of the record are (job, machines, first slot, slots, is it reduce work). `quota` has such
     rows for the maps that ASRPT serves first, and a job with none was prompt in the shadow system.
-    If `rule` fails, `seen` holds what it saw. A FIXED_RULE needs no `rule`: `seen` holds its keys.
+    `keys` has an entry for each job under FIXED_KEYS, and is otherwise not read.
     """
     jobs, active = _at_the_start(arrival, map_work, reduce_work, first, len(size) * (mode == RIGID))
     map_left, reduce_left, demand = jobs.map_left, jobs.reduce_left, jobs.demand
@@ -88,8 +85,7 @@ def run_slots(
         else:
             row, stop, change = _quota_now(quota, row, slot)
             count = wake_quota(jobs, active, count, quota[row:stop])
-            if not read_keys(jobs, active, count, slot, policy, rule, seen):
-                return RULE_FAILED, finish, rows
+            read_keys(jobs, active, count, slot, policy, keys)
             count = wake_parked(jobs, active, count, parked, free, policy)
             allocate(jobs, active, count, slot, free, policy, quota[row:stop])
             if policy == ASRPT and arrival[arrived - 1] == slot:
@@ -100,7 +96,7 @@ def run_slots(
                 span = min(span, _next_release(ring, long_tasks, slot) - slot)
             effort -= count + (active.held[:count].sum() if mode == RIGID else 0)
             if effort < 0:
-                return TOO_LONG, finish, rows
+                return False, finish, rows
             count = park_unserved(jobs, active, count, parked)
             if span == NEVER:  # The heap held only entries that were out of date.
                 break
@@ -150,7 +146,7 @@ def run_slots(
                 heapq.heappop(long_tasks)
                 free += 1
         slot += span
-    return FINISHED, finish, rows[:recorded]
+    return True, finish, rows[:recorded]
 
 
 @kernel
@@ -181,7 +177,6 @@ def _at_the_start(
     jobs = Progress(
         arrival,
         map_work,
-        reduce_work,
         map_work.copy(),
         reduce_work.copy(),
         np.empty(total, np.int64),
