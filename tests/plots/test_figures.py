@@ -100,7 +100,9 @@ def test_a_result_is_drawn_in_the_books_style_and_leaves_the_users_alone(kind):
 def test_a_phone_gets_the_panels_one_above_another_each_with_its_titles():
     fig, (left, right) = plots.figure(1, 2, sharey=True)
     left.set(ylabel="Loss")
+    legend = fig.legend(left.plot([1, 2]), ["A line"])
     upper, lower = (axes for axes in narrowed(fig).axes)
     assert upper.get_position().y0 > lower.get_position().y1
     assert lower.get_ylabel() == "Loss"
+    assert (len(lower.figure.legends), fig.legends) == (1, [legend])
     assert (right.get_ylabel(), right.get_position().y0) == ("", left.get_position().y0)

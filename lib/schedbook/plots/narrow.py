@@ -24,8 +24,8 @@ def narrowed(wide: Figure) -> Figure:
             if len(axes.get_shared_y_axes().get_siblings(axes)) > 1:
                 axes.yaxis.set_tick_params(labelleft=True)
         height *= 0.8 * columns
-    for legend in [*figure.legends]:
-        legend.remove()
+    legends, figure.legends = figure.legends, []
+    for legend in legends:
         names = [text.get_text() for text in legend.get_texts()]
         title, abreast = legend.get_title().get_text(), _abreast(legend)
         handles = legend.legend_handles
