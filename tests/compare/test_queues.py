@@ -96,7 +96,7 @@ def test_rewards_on_paper():
 def test_mapreduce_scenarios_on_paper():
     job = frame("arrival map reduce", (7, 4, 8))
     flow = {
-        tasks: compare_mapreduce(job, machines=8, scenario="nonpreemptive", reduce_tasks=tasks)
+        tasks: compare_mapreduce(job, machines=8, preemptive=False, reduce_tasks=tasks)
         for tasks in (None, 1)
     }
     assert flow[None].measures["fifo"]["flow_time"] == 3

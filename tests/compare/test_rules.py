@@ -68,7 +68,9 @@ def test_reward_rules_see_the_users_units(rule, preemptive):
 
 
 def test_a_changing_rules_error_is_in_the_users_units():
-    with pytest.raises(ValueError, match=r"^policy <lambda> raised Zero[^=]*now=0\.5$"):
+    with pytest.raises(
+        ValueError, match=r"^policy <lambda> raised Zero[^=]*=0, arrival=0.5, now=0\.5$"
+    ):
         compare_deadlines(CUSTOMERS.assign(arrival=0.5), policy=lambda now: 1 / (now - 0.5))
 
 
@@ -80,14 +82,11 @@ def test_a_rule_that_serves_nobody_still_prints_and_draws():
 
 
 def test_preemptive_is_one_word_in_every_model():
-    for compare, data, preemptive, released in [
-        (compare_deadlines, CUSTOMERS, True, {"system": "preempt"}),
-        (compare_mapreduce, CLUSTER, False, {"scenario": "nonpreemptive"}),
-    ]:
-        assert str(compare(data, preemptive=preemptive)) == str(compare(data, **released))
-        assert str(compare(data, preemptive=preemptive)) != str(compare(data))
-        with pytest.raises(ValueError, match=f"preemptive is {not preemptive}, but"):
-            compare(data, preemptive=not preemptive, **released)
+    preempted = str(compare_deadlines(CUSTOMERS, preemptive=True))
+    assert preempted == str(compare_deadlines(CUSTOMERS, system="preempt"))
+    with pytest.raises(ValueError, match="preemptive is False, but"):
+        compare_deadlines(CUSTOMERS, preemptive=False, system="preempt")
+    assert "nonpreemptive" in compare_mapreduce(CLUSTER, preemptive=False).setting
     for compare in (compare_deadlines, compare_rewards, compare_mapreduce):
         with pytest.raises(ValueError, match="preemptive is 'no'"):
             compare(JOBS, preemptive="no")

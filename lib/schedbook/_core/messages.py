@@ -26,8 +26,8 @@ def option(name: str, value: object = None) -> str:
     if not on_command_line.get():
         return name if value is None else f"{name}={value!r}"
     flag = "--column" if name == "columns" else "--" + name.replace("_", "-")
-    if value is None or value is True:
-        return flag
+    if value is None or isinstance(value, bool):
+        return f"--no-{flag[2:]}" if value is False else flag
     words = map("=".join, value.items()) if isinstance(value, dict) else [str(value)]
     return " ".join(f"{flag} {shlex.quote(w) if w.isprintable() else repr(w)}" for w in words)
 

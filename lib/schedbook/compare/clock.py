@@ -1,14 +1,15 @@
 """Running decimal times as whole ticks, so that rounding cannot decide a tie."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from inspect import Parameter, Signature
 from typing import Any
 
 import numpy as np
 
 from schedbook._core.decimals import ticks_per_unit
 from schedbook._core.inputs import Floats
-from schedbook._core.rules import Rule, answers_from, wanted_by
-from schedbook.compare.rules import Facts, relayed
+from schedbook._core.rules import Asker, Rule
 
 _TIMES = {"arrival", "deadline", "extinction", "service", "size", "now", "age", "attained"}
 
@@ -30,33 +31,28 @@ def in_ticks(arrival: Floats, work: Floats, *others: Floats) -> tuple[int, list[
     return ticks or 1, columns, notes
 
 
+@contextmanager
 def in_own_units(
-    rule: Rule,
-    ticks: int,
-    fixed: Mapping[str, Floats],
-    visible: Collection[str],
-    words: Collection[str],
-    **constants: float,
-) -> Rule:
-    """Adapt a rule to a run in ticks, so that it still sees the user's own unit of time.
+    rule: Rule, ticks: int, visible: Collection[str], words: Collection[str], **constants: float
+) -> Iterator[Rule]:
+    """Yield a rule for a run in ticks. It and its errors still use the user's own unit of time.
 
-    `fixed` has a column, as the simulator gets it, for each fact that never changes. `constants`
-    are facts that are the same for all jobs, in the user's unit.
+    `constants` are facts that are the same for all jobs, in that unit.
     """
+    ask = Asker(rule, visible, words)
+    if ticks == 1 or not {*ask.wants} & {*_TIMES, *constants}:
+        yield rule
+        return
 
-    def converted(facts: Mapping[str, Any]) -> Facts:
-        return {
-            name: value / ticks if name in _TIMES else constants.get(name, value)
-            for name, value in facts.items()
-        }
+    def converted(**facts: Any) -> Any:
+        times = {name: facts[name] / ticks for name in facts.keys() & _TIMES}
+        return ask(facts | times | constants)
 
-    if ticks == 1 or not set(wanted_by(rule, visible)) & {*_TIMES, *constants}:
-        return rule
-    if not set(wanted_by(rule, visible)) <= {*fixed, *constants, "position"}:
-        return relayed(rule, visible, words, lambda ask, facts: ask(**converted(facts)))
-    order = np.argsort(fixed["arrival"], kind="stable")
-    columns = converted({name: column[order] for name, column in fixed.items()})
-    columns |= {name: np.full(len(order), value) for name, value in constants.items()}
-    columns["position"] = np.arange(len(order))
-    answers = answers_from(rule, columns, words)
-    return lambda position: answers[int(position)]
+    names = dict.fromkeys(["position", "arrival", *ask.wants])
+    signature = Signature([Parameter(name, Parameter.KEYWORD_ONLY) for name in names])
+    vars(converted)["__signature__"] = signature
+    try:
+        yield converted
+    except ValueError as error:  # The simulator has repeated the complaint, in ticks.
+        first = error.__cause__ if isinstance(error.__cause__, ValueError) else error
+        raise first from first.__cause__

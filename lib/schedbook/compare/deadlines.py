@@ -14,7 +14,7 @@ from schedbook._core.messages import option, quoted
 from schedbook.compare import blocks, hypotheses, plausible, results
 from schedbook.compare.clock import in_own_units, in_ticks
 from schedbook.compare.results import Blocks, Comparison, Measures, counted, listed, percentiles
-from schedbook.compare.rules import Own, clairvoyant, first_complaint, is_own, with_own
+from schedbook.compare.rules import Own, Policy, clairvoyant, is_own, with_own
 from schedbook.deadlines.simulation import FACTS, WORDS
 from schedbook.traces import DeadlinesTrace, read_deadlines
 from schedbook.traces.text import Source
@@ -75,20 +75,17 @@ def compare_deadlines(
     policies = _policies(system, threshold, policy)
     trace = results.trace_of(data, DeadlinesTrace, read_deadlines, reading)
     ticks, (arrival, service, deadline), rounding = in_ticks(*trace)
-    fixed = dict(arrival=arrival, service=service, deadline=deadline, extinction=arrival + deadline)
     twins, same = _twins(arrival, arrival + deadline)
-    rules = {
-        name: in_own_units(rule, ticks, fixed, FACTS, WORDS)
-        if is_own(rule, deadlines.plain.RULES)
-        else rule
-        for name, rule in policies.items()
-        if name not in twins
-    }
+
+    def run_of(rule: Policy, servers: int) -> deadlines.Outcome:
+        replay = partial(deadlines.replay, arrival, service, deadline, system=system)
+        if isinstance(rule, str) or not is_own(rule, deadlines.plain.RULES):
+            return replay(servers=servers, policy=rule)
+        with in_own_units(rule, ticks, FACTS, WORDS) as own:
+            return replay(servers=servers, policy=own)
 
     def runs(servers: int) -> dict[str, deadlines.Outcome]:
-        replay = partial(deadlines.replay, arrival, service, deadline, system=system)
-        with first_complaint():
-            found = {name: replay(servers=servers, policy=rule) for name, rule in rules.items()}
+        found = {name: run_of(policies[name], servers) for name in policies if name not in twins}
         return {name: found[twins.get(name, name)] for name in policies}
 
     shares: dict[int, dict[str, float]] = {}

@@ -25,8 +25,7 @@ def compare_mapreduce(
     data: MapReduceTrace | Source,
     *,
     machines: int | None = None,
-    scenario: str | None = None,
-    preemptive: bool | None = None,
+    preemptive: bool = True,
     reduce_tasks: int | None = None,
     policy: Own = None,
     **reading: Any,
@@ -37,9 +36,8 @@ def compare_mapreduce(
     ----------
     machines
         By default, the fewest that keep the load at 0.8 or less.
-    preemptive, scenario
-        Whether reduce work is divisible, as it is by default. `scenario` says the same with
-        ``"preemptive"`` or ``"nonpreemptive"``.
+    preemptive
+        Whether reduce work can be interrupted and spread over machines.
     reduce_tasks
         Without preemption, how many tasks a job's reduce work is cut into. The default is 4.
     policy
@@ -54,10 +52,10 @@ def compare_mapreduce(
     >>> compare_mapreduce(jobs, machines=2).table.flow_time[["fifo", "srpt"]].tolist()
     [8, 6]
     """
-    preemptive = is_preemptive(scenario, preemptive)
+    preemptive = flag("preemptive", preemptive)
     scenario = "preemptive" if preemptive else "nonpreemptive"
     if preemptive and reduce_tasks is not None:
-        needed = option("scenario", "nonpreemptive")
+        needed = option("preemptive", False)
         raise ValueError(f"{option('reduce_tasks')} needs {needed}: preemptive work has none")
     pieces = count("reduce_tasks", 4 if reduce_tasks is None else reduce_tasks, least=1)
     trace = results.trace_of(data, MapReduceTrace, read_mapreduce, reading)

@@ -1,5 +1,6 @@
 """Every policy on a list of jobs whose rewards decay."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from schedbook._core.messages import option
 from schedbook.compare import blocks, hypotheses, plausible, results
 from schedbook.compare.clock import in_own_units, in_ticks
 from schedbook.compare.results import Blocks, Comparison, Measures, counted, percentiles
-from schedbook.compare.rules import Own, clairvoyant, first_complaint, is_own, with_own
+from schedbook.compare.rules import Own, clairvoyant, is_own, with_own
 from schedbook.rewards.simulation import FACTS, WORDS
 from schedbook.traces import RewardsTrace, read_rewards
 from schedbook.traces.text import Source
@@ -45,7 +46,8 @@ def compare_rewards(
         notes.append(f"With no {option('decay')}, a reward falls by about a tenth per mean size.")
     decay = float(decay)
     policies = with_own([name for name in rewards.POLICIES if preemptive or name != "ps"], policy)
-    jobs = dict(arrival=arrival, size=size, reward=trace.reward, rate=trace.rate)
+    jobs = arrival, size, trace.reward, trace.rate
+    replay = partial(rewards.replay, *jobs, decay=decay / ticks, preemptive=preemptive)
     notes += clairvoyant(policies, FACTS, "size")
     measures: dict[str, Measures] = {}
     sojourns, block = {}, blocks.blocks_of(arrival)
@@ -53,11 +55,10 @@ def compare_rewards(
     bound = float((trace.reward * np.exp(size * -(decay / ticks))).sum())
     for name, rule in policies.items():
         if is_own(rule, rewards.plain.RULES):
-            rule = in_own_units(rule, ticks, jobs, FACTS, WORDS, decay=decay)
-        with first_complaint():
-            run = rewards.replay(
-                *jobs.values(), policy=rule, decay=decay / ticks, preemptive=preemptive
-            )
+            with in_own_units(rule, ticks, FACTS, WORDS, decay=decay) as own:
+                run = replay(policy=own)
+        else:
+            run = replay(policy=rule)
         earned.totals[name] = blocks.totals(block, run.reward)
         sojourn = run.sojourn[run.served]
         sojourns[name] = percentiles(sojourn / ticks)

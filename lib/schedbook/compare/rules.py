@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import contextmanager
 from typing import Any
 
-from schedbook._core.rules import Rule, guarded, name_of, wanted_by
+from schedbook._core.rules import Asker, Rule, guarded, name_of
 
 Policy = str | Rule
 Own = Policy | Sequence[Policy] | Mapping[str, Policy] | None
@@ -45,7 +45,7 @@ def clairvoyant(
 ) -> Iterator[str]:
     """A note for each rule that looks at what the theorem hides from it."""
     for name, rule in policies.items():
-        if callable(rule) and hidden in wanted_by(rule, visible):
+        if callable(rule) and hidden in Asker(rule, visible).wants:
             yield f"{name} sees each {hidden}, so the theorem does not cover it, and it may win."
 
 

@@ -1,16 +1,18 @@
 """Files as text and as rows of cells, within the limits on size."""
 
+import bz2
 import csv
+import gzip
 import io
+import lzma
 import os
 import re
 import zipfile
 from pathlib import Path
-from typing import TypeAlias
+from typing import IO, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from pandas.io.common import get_handle
 
 from schedbook._core.messages import WARNING, parsing, quoted, within
 
@@ -29,11 +31,24 @@ def name_of(source: Source) -> str:
     return name if name.isprintable() else repr(name)
 
 
+def _only_member(source: File, mode: str) -> IO[bytes]:
+    with zipfile.ZipFile(source) as archive:
+        names = [name for name in archive.namelist() if not re.search("^__MACOSX/|/$", name)]
+        if len(names) != 1:
+            raise ValueError(f"it holds {len(names)} files: unpack it, and name the one to read")
+        return archive.open(names[0])
+
+
+_OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_OPENERS[".zip"] = _only_member
+
+
 def read_bytes(source: File, most: int) -> bytes:
     """What the file holds, or what it expands to."""
     within(name := name_of(source), Path(source).stat().st_size, most, "bytes")
-    with parsing(name), get_handle(Path(source), "rb", compression="infer", is_text=False) as file:
-        if len(data := file.handle.read(most + 1)) > most:
+    opener = _OPENERS.get(Path(source).suffix.lower(), open)
+    with parsing(name), opener(source, "rb") as file:
+        if len(data := file.read(most + 1)) > most:
             raise ValueError(f"it expands to more than the limit of {most:,} bytes")
         return data
 
@@ -60,10 +75,16 @@ def _first_sheet(file: io.BytesIO, notes: list[str]) -> bytes:
     notes += [f"{WARNING}Only the first sheet, {quoted(sheet.title)}, is read."] * bool(others)
     sheet.reset_dimensions()  # Some programs declare the wrong ones.
     writer = csv.writer(text := io.StringIO())
-    for row in sheet.values:
-        writer.writerow(row)
+    for row in sheet.iter_rows():
+        writer.writerow(map(_as_shown, row))
         within("as text, it", text.tell(), MOST_BYTES, "bytes")
     return text.getvalue().encode()
+
+
+def _as_shown(cell: Any) -> object:
+    """A format such as 00000 keeps the leading zeros of an id."""
+    padded = type(cell.value) is int and set(cell.number_format) == {"0"}
+    return str(cell.value).zfill(len(cell.number_format)) if padded else cell.value
 
 
 def top_lines(text: str) -> list[str]:

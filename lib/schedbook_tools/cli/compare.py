@@ -120,11 +120,6 @@ def rewards(**options: Any) -> None:
 
 @compare.command()
 @click.option("--machines", type=_COUNT, help="How many there are [default: for a load of 0.8].")
-@click.option(
-    "--scenario",
-    type=_choice("preemptive", "nonpreemptive"),
-    help="Whether reduce work can be interrupted and spread over machines [default: preemptive].",
-)
 @_preemptive
 @click.option("--reduce-tasks", type=_COUNT, help="Tasks per job, if nonpreemptive [default: 4].")
 @click.option("--slot", type=_POSITIVE, default=1, help="A slot's length, in the arrivals' unit.")
