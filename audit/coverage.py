@@ -1,11 +1,12 @@
 """How often do the book's 99.9% intervals miss an answer that is known exactly?"""
 
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
 
 import click
 import numpy as np
-from scipy import special
+from scipy import stats
 
 from schedbook import rewards
 from schedbook._core.inputs import Floats
@@ -19,61 +20,78 @@ from schedbook.evidence import (
     proportion_interval,
     quantile_interval,
     ratio_interval,
-    skewed_mean_interval,
 )
 from schedbook.runs import generator, sweep
 
-TRIALS, RUNS = 4_000, 1_000
-SETTINGS = [(1, 40), (1, 200)]  # A gamma variable's shape, and the replications.
+POOL = 1_000
 SIZES = np.array([10, 100, 1000, 10_000])
 LOG = ("log", np.log)
+RANK = 0.8
+# What one run gives: a variable of this law, in this share of the runs, and otherwise 0.
+LAWS = {
+    "Normal": (stats.norm(1, 0.2), 1),
+    "Exponential": (stats.expon(), 1),
+    "Lognormal": (stats.lognorm(1), 1),
+    "Count": (stats.poisson(1), 1),
+    "Yes or no": (stats.bernoulli(0.3), 1),
+    "Loss in 20%": (stats.expon(), 0.2),
+    "Loss in 2%": (stats.expon(), 0.02),
+}
 # In M/M/1 under FIFO the sojourn is exponential with rate 0.05, so this decay halves the reward.
 BUSY, DECAY = rewards.Workload(arrival_rate=0.95, rate=1), 0.05
 
 
-@cache
-def binomial_covers(successes: int, trials: int) -> bool:
-    return covers(proportion_interval(successes, trials), 0.2)
+Trial = tuple[Interval, float]  # An interval, and the truth.
+binomial_interval = cache(proportion_interval)
 
 
-def covers(interval: Interval, truth: float) -> bool:
-    return interval.low <= truth <= interval.high
+def as_trial(finding: Finding) -> Trial:
+    values = finding.values
+    return Interval(values["measured"], *values["interval"], 0), values["predicted"]
 
 
-def covers_prediction(finding: Finding) -> bool:
-    low, high = finding.values["interval"]
-    return low <= finding.values["predicted"] <= high
+def every_kind(
+    rungs: Floats, weights: Floats, mean: float, quantile: float, above: float
+) -> Iterator[tuple[str, Trial]]:
+    """Each kind of interval, from a sample a rung. A run tops `quantile` with chance `above`."""
+    runs, scales = rungs.shape[1], np.log(SIZES)
+    for name, truth, found in (
+        ("Mean", mean, [mean_interval(rung) for rung in scales[:, None] * rungs]),
+        ("Quantile", quantile, [quantile_interval(rung, RANK) for rung in scales[:, None] * rungs]),
+    ):
+        yield from ((name, trial) for trial in zip(found, scales * truth, strict=True))
+        if truth > 0:
+            ladder, kind = Ladder("n", SIZES, found, quantity=""), f"Ladder of {name.lower()}s"
+            yield f"{kind}: exponent", as_trial(ladder.grows_as(LOG, share=1))
+            yield f"{kind}: slope", as_trial(ladder.rises_with(LOG, share=1, slope=truth))
+            yield f"{kind}: late over early", as_trial(ladder.rises_with(LOG, share=1))
+    for rung, weight in zip(rungs, weights, strict=True):
+        yield "Ratio", (ratio_interval(rung * weight, weight), mean)
+        yield "Proportion", (binomial_interval(np.count_nonzero(rung > quantile), runs), above)
+    for one, other in (rungs[:2], rungs[2:]):
+        yield "Difference", (difference_interval(3 * one, other), 2 * mean)
+    sizes = np.repeat(SIZES, runs)
+    yield "Fitted exponent", (exponent_interval(sizes, sizes * rungs.ravel()), 1)
 
 
-def every_kind(rng: np.random.Generator, shape: int, count: int) -> dict[str, bool]:
-    """Whether each kind of interval covers the truth, on gamma variables of mean 1."""
-    rungs = rng.gamma(shape, 1 / shape, (len(SIZES), count))
-    one, other = rungs[:2]
-    upper = special.gammaincinv(shape, 0.8) / shape
-    upper_interval = partial(quantile_interval, rank=0.8)
-    sizes = np.repeat(SIZES, count)
+def misses(
+    rng: np.random.Generator, law: Any, share: float, trials: int, runs: int
+) -> dict[str, float]:
+    """The share of each kind of interval that misses, and of the means' that are endless."""
+    shape = (trials, len(SIZES), runs)
+    samples = law.rvs(shape, random_state=rng) * (rng.random(shape) < share)
+    quantile = law.ppf(1 - (1 - RANK) / share) if share > 1 - RANK + 1e-9 else 0
+    truths = share * law.mean(), quantile, share * law.sf(quantile)
+    found: dict[str, list[Trial]] = {}
+    for rungs, weights in zip(samples, rng.exponential(size=shape), strict=True):
+        for kind, trial in every_kind(rungs, weights, *truths):
+            found.setdefault(kind, []).append(trial)
+    endless = float(np.mean([np.isinf(interval.high) for interval, _ in found["Mean"]]))
+    return {kind: missed(some) for kind, some in found.items()} | {"Endless means": endless}
 
-    def ladder(scale: Floats, estimate: Callable[[Floats], Interval] = mean_interval) -> Ladder:
-        return Ladder("n", SIZES, [estimate(rung) for rung in scale[:, None] * rungs], quantity="")
 
-    means, quantiles = ladder(np.log(SIZES)), ladder(np.log(SIZES), upper_interval)
-    tests = {
-        "Ladder of means: exponent": means.grows_as(LOG, share=1),
-        "Ladder of means: slope": means.rises_with(LOG, share=1, slope=1),
-        "Ladder of means: late over early slope": means.rises_with(LOG, share=1),
-        "Ladder of quantiles: exponent": quantiles.grows_as(LOG, share=1),
-        "Ladder of quantiles: slope": quantiles.rises_with(LOG, share=1, slope=upper),
-        "Ladder of quantiles: late over early slope": quantiles.rises_with(LOG, share=1),
-    }
-    return {
-        "Mean (Student)": covers(mean_interval(one), 1),
-        "Mean, allowing for skew": covers(skewed_mean_interval(one), 1),
-        "Difference of means": covers(difference_interval(3 * one, other), 2),
-        "Ratio of means": covers(ratio_interval(one * other, other), 1),
-        "Proportion": binomial_covers(np.count_nonzero(one > upper), count),
-        "Quantile": covers(upper_interval(one), upper),
-        "Fitted exponent": covers(exponent_interval(sizes, sizes * rungs.ravel()), 1),
-    } | {name: covers_prediction(finding) for name, finding in tests.items()}
+def missed(trials: Iterable[Trial]) -> float:
+    return float(np.mean([not one.low <= truth <= one.high for one, truth in trials]))
 
 
 def busy_queue(rng: np.random.Generator) -> dict[str, float]:
@@ -90,27 +108,29 @@ def busy_queue(rng: np.random.Generator) -> dict[str, float]:
     }
 
 
-def row(name: str, covered: Iterable[Iterable[bool]]) -> None:
-    click.echo(f"| {name} | {' | '.join(f'{1 - np.mean(list(c)):.2%}' for c in covered)} |")
+def row(*cells: str) -> None:
+    click.echo(f"| {' | '.join(cells)} |")
 
 
 @click.command(help=__doc__)
 @click.option("--seed", default=1, show_default=True)
-def main(seed: int) -> None:
-    points = [{"shape": shape, "count": count} for shape, count in SETTINGS]
-    tables = [sweep(every_kind, [point], replications=TRIALS, seed=seed) for point in points]
-    headings = [f"Skewness {2 / shape**0.5:.1g}, {count} runs" for shape, count in SETTINGS]
-    click.echo(f"| Interval | {' | '.join(headings)} |\n|---|---|---|")
-    for kind in tables[0].columns.drop(["shape", "count", "replication"]):
-        row(kind, [table[kind] for table in tables])
+@click.option("--trials", default=5_000, show_default=True, help="Ladders for each law.")
+@click.option("--runs", default=40, show_default=True, help="Runs behind each interval.")
+def main(seed: int, trials: int, runs: int) -> None:
+    columns = [misses(generator(seed, name), *law, trials, runs) for name, law in LAWS.items()]
+    row("Interval", *LAWS)
+    row(*["---"] * (len(LAWS) + 1))
+    for kind in columns[0]:
+        row(kind, *(f"{column[kind]:.2%}" if kind in column else "" for column in columns))
 
-    # Fresh runs for every interval would take hours, so each draws its 40 from one pool.
-    pool = sweep(busy_queue, {}, replications=RUNS, seed=seed).drop(columns="replication")
-    picks = generator(seed, "picks").integers(RUNS, size=(TRIALS, 40))
-    click.echo("\n| Measure | Student | Allowing for skew |\n|---|---|---|")
+    # Fresh runs for every interval would take hours, so each draws its own from one pool.
+    pool = sweep(busy_queue, {}, replications=POOL, seed=seed).drop(columns="replication")
+    picks = generator(seed, "picks").integers(POOL, size=(len(SIZES) * trials, runs))
+    click.echo("\n| Estimate | Missed |\n|---|---|")
     for measure in pool:
-        samples, kinds = pool[measure].to_numpy()[picks], (mean_interval, skewed_mean_interval)
-        row(measure, [[covers(kind(sample), 1) for sample in samples] for kind in kinds])
+        row(
+            measure, f"{missed((mean_interval(s), 1) for s in pool[measure].to_numpy()[picks]):.2%}"
+        )
 
 
 if __name__ == "__main__":

@@ -82,6 +82,9 @@ def lab(_kernel):
     return _kernel
 
 
+BOTH = ["check first", "check second"]
+
+
 def test_a_card_follows_a_check_that_is_reworded_made_a_control_or_removed(lab):
     lab.run("second", "claim.check('reworded', exact(True))")
     assert lab.card() == (["check first", "check reworded"], [], True)
@@ -96,31 +99,56 @@ def test_a_deleted_cell_takes_its_check_along(lab):
     assert lab.card() == (["check second"], [], True)
 
 
-def test_an_error_is_named_until_it_is_mended(lab):
-    lab.run("second", f"1 / 0\n{CELLS['second']}")
-    named = ['the cell "1 / 0" stopped before its end', '"second" has not run']
-    assert lab.card() == (["check first"], named, False)
+def test_an_error_spoils_the_card_until_it_is_mended(lab):
+    lab.run("second", "claim.check(f'{1 / 0} of them', exact(True))")
+    tests, [objection], green = lab.card()
+    assert (tests, green) == (["check first"], False)
+    assert "of them" not in objection
     lab.run("second")
-    assert lab.card() == (["check first", "check second"], [], True)
+    assert lab.card() == (BOTH, [], True)
 
 
-def test_an_interrupt_names_the_checks_that_were_never_reached(lab):
-    lab.save(CELLS | {"unseen": "claim.control('third', exact(False))"})
-    lab.run("claim")
-    lab.run("first")
-    lab.run("work", "import signal\nsignal.raise_signal(signal.SIGINT)")
-    stopped = 'the cell "import signal" stopped before its end'
-    assert lab.card() == (
-        ["check first"],
-        [stopped, '"second" has not run', '"third" has not run'],
-        False,
-    )
+def test_checks_that_were_never_reached_spoil_the_card(lab):
+    lab.save(CELLS)
+    for cell in ("claim", "first", "work"):
+        lab.run(cell)
+    assert lab.card()[::2] == (["check first"], False)
 
 
-def test_an_edit_that_is_saved_but_not_run_is_named(lab):
+def test_an_edit_that_is_saved_but_not_run_spoils_the_card(lab):
     lab.save(CELLS | {"first": "claim.check('bolder', exact(False))"})
     os.utime(lab.path, (time.time(), time.time()))  # A file's own clock ticks coarsely.
-    assert lab.card() == (["check second"], ['"bolder" has not run'], False)
+    assert lab.card()[::2] == (["check second"], False)
+
+
+@pytest.mark.parametrize("saved", [True, False])
+def test_a_check_is_out_of_date_once_a_cell_above_it_has_run(lab, saved):
+    if saved:
+        lab.save(CELLS)
+    lab.run("work", "total = 3")
+    tests, objections, green = lab.card()
+    assert (tests, objections[0], green) == (["check first"], '"second" is out of date', False)
+    lab.run("work")
+    lab.run("second")
+    assert lab.card() == (BOTH, [], True)
+
+
+@pytest.mark.parametrize("saved", [True, False])
+def test_new_parameters_need_every_cell_below_them(lab, saved):
+    if saved:
+        lab.save({"parameters": "size = 1"} | CELLS)
+    lab.run("parameters", "size = 2")
+    lab.run("second")
+    assert not lab.card()[2]
+    lab.run_all()
+    assert lab.card() == (BOTH, [], True)
+
+
+def test_cells_below_the_card_and_empty_ones_do_not_matter(lab):
+    lab.save({"claim": "", "empty": " "} | CELLS | {"exercise": "1 / 0"})
+    lab.run_all()
+    lab.run("exercise", "1 / 0")
+    assert lab.card() == (BOTH, [], True)
 
 
 def test_a_slow_sweep_shows_its_progress_and_leaves_no_red_bar(lab):

@@ -3,17 +3,19 @@ import pytest
 from scipy import stats
 
 from schedbook.evidence import (
+    Ladder,
     difference_interval,
     exponent_interval,
     mean_interval,
     proportion_interval,
     ratio_interval,
-    skewed_mean_interval,
+    simulation,
 )
 
 
-def test_mean_interval_is_students():
-    samples = np.random.default_rng(0).normal(size=12)
+def test_mean_interval_is_students_for_a_symmetric_sample():
+    half = np.random.default_rng(0).normal(size=6)
+    samples = np.concatenate([3 + half, 3 - half])
     interval = mean_interval(samples)
     expected = stats.ttest_1samp(samples, 0).confidence_interval(0.999)
     assert (interval.low, interval.high) == pytest.approx(tuple(expected))
@@ -26,28 +28,65 @@ def test_proportion_interval_is_clopper_and_pearsons(successes):
     assert (interval.low, interval.high) == pytest.approx(tuple(expected))
 
 
+def misses(intervals, truth):
+    return sum(not found.low <= truth <= found.high for found in intervals)
+
+
 @pytest.mark.parametrize("sign", [1, -1])
-def test_skewed_interval_covers_where_students_does_not(sign):
+def test_a_skewed_mean_is_covered_where_students_interval_is_not(sign):
     samples = sign * np.random.default_rng(0).lognormal(-0.5, 1, (2000, 40))
-
-    def misses(estimate):
-        return sum(not found.low <= sign <= found.high for found in map(estimate, samples))
-
-    assert misses(skewed_mean_interval) <= 8 < 20 <= misses(mean_interval)
+    students = (stats.ttest_1samp(samples, sign, axis=1).pvalue < 0.001).sum()
+    assert misses(map(mean_interval, samples), sign) <= 10 < 30 <= students
 
 
-@pytest.mark.parametrize("samples", [[], [1.0], [2, 2, 2], [1, np.nan], [1, np.inf]])
-def test_skewed_interval_is_students_when_there_is_no_spread_to_read(samples):
-    assert str(skewed_mean_interval(samples)) == str(mean_interval(samples))
+def test_a_ratio_with_a_noisy_denominator_is_covered():
+    one, other = np.random.default_rng(0).exponential(size=(2, 2000, 40))
+    assert misses(map(ratio_interval, one * other, other), 1) <= 6
 
 
-def test_skewed_interval_contains_students_and_approaches_it():
-    for size, most in [(2, 5), (40, 5), (100_000, 1.03)]:
-        samples = np.random.default_rng(0).exponential(size=size)
-        wide, narrow = skewed_mean_interval(samples), mean_interval(samples)
-        arms = np.array([[i.estimate - i.low, i.high - i.estimate] for i in (wide, narrow)])
-        assert (arms[0] / arms[1] > 1 - 1e-12).all()
-        assert (arms[0] / arms[1] < most).all()
+def test_a_denominator_that_could_be_zero_gives_an_endless_ratio():
+    top, bottom = np.random.default_rng(0).normal([[1], [0.1]], 1, (2, 40))
+    assert str(ratio_interval(top, bottom)).endswith("[-inf, inf]")
+
+
+@pytest.mark.parametrize(("size", "most"), [(40, 1.07), (200, 1.015)])
+def test_normal_data_pays_little_for_the_allowance(size, most):
+    samples = np.random.default_rng(0).normal(size=(500, size))
+    students = 2 * stats.t.ppf(0.9995, size - 1) * stats.sem(samples, axis=1)
+    widths = np.array([found.high - found.low for found in map(mean_interval, samples)])
+    assert 1 <= (widths / students).min() < (widths / students).mean() < most
+
+
+VARIED = np.linspace(1, 2, 40)
+SIZES = np.repeat([1, 10, 100, 1000], 40)
+
+
+@pytest.mark.parametrize("losses", [0, 1, 4])
+@pytest.mark.parametrize(
+    "estimate",
+    [
+        mean_interval,
+        lambda x: mean_interval(x + VARIED / 3 * 3 / VARIED),  # It varies by rounding alone.
+        lambda x: mean_interval(x).through(np.exp),
+        lambda x: difference_interval(x, VARIED),
+        lambda x: ratio_interval(x, VARIED),
+        lambda x: ratio_interval(VARIED - x, VARIED),
+        lambda x: exponent_interval(SIZES, np.tile(1 + x, 4)),
+    ],
+)
+def test_runs_that_hardly_vary_decide_nothing(estimate, losses):
+    interval = estimate(0.01 * (np.arange(40) < losses))
+    for band in [(-1e6, 1e6), (1e6, 1e7)]:
+        finding = simulation(interval, band=band)
+        assert finding.outcome == "inconclusive"
+        assert "proportion_interval" in finding.summary
+
+
+def test_a_steady_rung_spoils_only_the_tests_that_use_it():
+    samples = np.concatenate([np.ones(40), *[VARIED] * 3])
+    ladder = Ladder.of_runs("n", SIZES, samples, quantity="Time")
+    assert ladder.tends_to(1.5, margin=0.3).outcome == "pass"
+    assert "hardly ever vary" in ladder.grows_as(1, share=0.1).summary
 
 
 def a_ratio(rng):

@@ -38,7 +38,8 @@ def test_each_test_tells_the_truth_from_its_neighbour(make):
 def test_the_interval_has_the_width_of_the_scatter(means, test):
     found = [test(noisy(means, seed)).values for seed in range(200)]
     half = np.mean([np.ptp(one["interval"]) / 2 for one in found])
-    assert half / np.std([one["measured"] for one in found]) == pytest.approx(3.56, rel=0.15)
+    expected = 3.56 * 1.06  # Student's quantile, and what the allowance for skew adds.
+    assert half / np.std([one["measured"] for one in found]) == pytest.approx(expected, rel=0.15)
 
 
 @pytest.mark.parametrize("sizes", [[1, 10, 100], [1, 3, 10, 99], [5]])

@@ -20,9 +20,12 @@ from schedbook.evidence.intervals import (
     proportion_interval,
     quantile_interval,
     ratio_interval,
-    skewed_mean_interval,
 )
 from schedbook.evidence.ladders import Ladder
+from schedbook.evidence.queries import Query, solver
+
+# Published notebooks ask for it by this name. Every mean allows for skew.
+skewed_mean_interval = mean_interval
 
 __all__ = [
     "CONFIDENCE",
@@ -32,6 +35,7 @@ __all__ = [
     "Interval",
     "Ladder",
     "Part",
+    "Query",
     "all_of",
     "difference_interval",
     "exact",
@@ -46,5 +50,5 @@ __all__ = [
     "ratio_interval",
     "self_check",
     "simulation",
-    "skewed_mean_interval",
+    "solver",
 ]

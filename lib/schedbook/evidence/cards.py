@@ -7,7 +7,7 @@ JupyterLab, light and dark.
 from collections import Counter
 
 from schedbook._core.display import Record, as_html
-from schedbook.evidence.standards import PROOFS, as_required, shortfalls
+from schedbook.evidence.standards import GROUNDS, PROOFS, as_required, shortfalls
 
 _GREEN, _BLUE, _AMBER, _PURPLE, _RED, _GREY = (
     "#1a7048",
@@ -25,6 +25,7 @@ _PLURALS = {
 }
 _RULE = "1px solid rgba(128,128,128,0.35)"
 _TEXT = "text-align:left;line-height:1.45;overflow-wrap:anywhere"
+_DECIDING = '<div style="font-size:0.8em;font-weight:600;margin:0.2em 0">WHAT DECIDES IT</div>'
 
 
 def status(check: Record) -> tuple[str, str]:
@@ -41,15 +42,14 @@ def status(check: Record) -> tuple[str, str]:
 
 def evidence_in_words(claim: Record) -> str:
     """Say how the paper's proof fares, and count the outcomes of this run."""
-    tally = Counter(status(check)[0] for check in claim["checks"])
-    counts = "; ".join(
-        f"{times} {_PLURALS.get(words, words) if times > 1 else words}"
-        for words, times in sorted(tally.items())
-    )
-    run = f"{counts} (seed {claim['seed']})." if tally else ""
+    run = f"{_tally(claim['checks'])} (seed {claim['seed']})." if claim["checks"] else ""
+    steps = sum(check["method"] == "solver" for check in claim["checks"])
+    solved = f"Of these, {steps} put a step of a proof to a solver." if steps else ""
     logic = "This is pure logic, with nothing to compute." if claim["pure_logic"] else ""
     alarm = "This run does not support the verdict." if shortfalls(claim) else ""
-    return " ".join(filter(None, [PROOFS[claim["proof"]], logic, run, alarm]))
+    return " ".join(
+        filter(None, [_grounds(claim), PROOFS[claim["proof"]], logic, run, solved, alarm])
+    )
 
 
 def verdict_badge(verdict: str) -> str:
@@ -58,11 +58,20 @@ def verdict_badge(verdict: str) -> str:
 
 def check_html(check: Record) -> str:
     words, colour = status(check)
+    name, method = as_html(check["name"]), check["method"].capitalize()
+    body = (
+        f'<div style="font-size:0.85em;margin-top:0.2em"><em>{method}.</em> '
+        f"{as_html(check['summary'])}</div>"
+    )
+    look, inner = f"border-left:4px solid {colour}", f"{_badge(words, colour)} {name}{body}"
+    if check.get("weight") == "deciding":
+        look = f"border:2px solid {colour};border-radius:6px;background-color:{colour}14"
+        inner = f"{_DECIDING}{_badge(words, colour)} <strong>{name}</strong>{body}"
+    elif check.get("weight") == "routine" and as_required(check):
+        look, inner = "font-size:0.9em", _folded(f"{name}: {words}", body)
     return (
-        f'<div class="sb-check" style="border-left:4px solid {colour};padding:0.3em 0.8em;'
-        f'margin:0.4em 0;{_TEXT}">{_badge(words, colour)} {as_html(check["name"])}'
-        f'<div style="font-size:0.85em;margin-top:0.2em"><em>{check["method"].capitalize()}.</em> '
-        f"{as_html(check['summary'])}</div></div>"
+        f'<div class="sb-check" style="{look};padding:0.3em 0.8em;margin:0.4em 0;{_TEXT}">'
+        f"{inner}</div>"
     )
 
 
@@ -76,6 +85,7 @@ def claim_html(claim: Record) -> str:
         f'<strong style="font-size:1.1em">{as_html(claim["title"])}</strong> '
         f"{badge(claim['verdict'])}"
         f'<div style="margin-top:0.3em">{as_html(claim["statement"])}</div>'
+        f'<div style="margin-top:0.3em;font-size:0.9em"><em>{_grounds(claim)}</em></div>'
     ]
     if problems:
         alarm = "is incomplete" if "not_run" in claim else "does not support the verdict"
@@ -83,10 +93,9 @@ def claim_html(claim: Record) -> str:
         blocks.append(_badge(f"this run {alarm}", _RED) + listed)
     if parts := claim["parts"]:
         blocks.append("".join(_row(badge(part["verdict"]), part["statement"]) for part in parts))
-    rows = "".join(_row(_badge(*status(check)), check["name"]) for check in claim["checks"])
     logic = "This is pure logic, with nothing to compute. " if claim["pure_logic"] else ""
     blocks.append(
-        f'<div style="font-size:0.9em">{rows}<div style="margin-top:0.4em"><em>'
+        f'<div style="font-size:0.9em">{_tests(claim["checks"])}<div style="margin-top:0.4em"><em>'
         f"{as_html(PROOFS[claim['proof']])} {logic}Run with seed {claim['seed']}.</em></div></div>"
     )
     inner = "".join(
@@ -101,7 +110,8 @@ def claim_html(claim: Record) -> str:
 
 
 def check_line(check: Record) -> str:
-    return f"[{status(check)[0]}] {check['name']} ({check['method']}). {check['summary']}"
+    kind = check["method"] + ", deciding" * (check.get("weight") == "deciding")
+    return f"[{status(check)[0]}] {check['name']} ({kind}). {check['summary']}"
 
 
 def claim_lines(claim: Record) -> list[str]:
@@ -111,6 +121,36 @@ def claim_lines(claim: Record) -> list[str]:
         evidence_in_words(claim),
         *claim.get("not_run", []),
     ]
+
+
+def _grounds(claim: Record) -> str:
+    grounds = "; and on ".join(GROUNDS[ground] for ground in claim.get("rests_on", []))
+    return grounds and f"This verdict rests on {grounds}."
+
+
+def _tally(checks: list[Record]) -> str:
+    tally = Counter(status(check)[0] for check in checks)
+    return "; ".join(
+        f"{times} {_PLURALS.get(words, words) if times > 1 else words}"
+        for words, times in sorted(tally.items())
+    )
+
+
+def _tests(checks: list[Record]) -> str:
+    """List the weightiest tests and any that went wrong, and fold the rest."""
+
+    def rows(some: list[Record]) -> str:
+        return "".join(_row(_badge(*status(check)), check["name"]) for check in some)
+
+    decided = any(check.get("weight") == "deciding" for check in checks)
+    lead = "deciding" if decided else "ordinary"
+    rest = [c for c in checks if c.get("weight", "ordinary") != lead and as_required(c)]
+    shown = _DECIDING * decided + rows([check for check in checks if check not in rest])
+    return shown + (_folded(f"The rest: {_tally(rest)}", rows(rest)) if rest else "")
+
+
+def _folded(heading: str, body: str) -> str:
+    return f'<details><summary style="cursor:pointer">{heading}</summary>{body}</details>'
 
 
 def _row(badge: str, text: str) -> str:

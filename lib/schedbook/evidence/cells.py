@@ -1,15 +1,13 @@
-"""What a notebook's cells now say, while a reader edits them and runs them in any order.
+"""Whether a notebook's cells have run in order, while a reader edits them and runs any of them.
 
 JupyterLab sends each cell's id with its code, and the ids of deleted cells with the next request.
-A cell that has never run is known only from the saved notebook. A build sends no ids, and needs
-none: it runs every cell once.
+The order of the cells is known only from the saved notebook. A build sends no ids, and needs none:
+it runs every cell once.
 """
 
-import ast
 import json
 import os
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -28,80 +26,61 @@ class Run:
     stopped: bool = False
 
 
-_OUTSIDE_CELLS = Run(None)
-_latest: dict[str, Run] = {}
+_NO_RUN = Run(None, started=0)
+_runs: list[Run] = []
+_deleted: set[str] = set()
 
 
 def running() -> Run:
     """The run that is under way. From the first call on, every cell is followed."""
-    cell = request().get("metadata", {}).get("cellId")
-    if not cell:
-        return _OUTSIDE_CELLS
+    if not (cell := request().get("metadata", {}).get("cellId")):
+        return _NO_RUN
     _follow_cells()
-    return _latest.setdefault(cell, Run(cell, request()["content"]["code"]))
+    if not _runs:
+        _runs.append(Run(cell, request()["content"]["code"]))
+    return _runs[-1]
 
 
-class Cells:
-    """The notebook as it stands, seen from the card of `claim`, which was `made` in some run."""
+def is_latest(run: Run) -> bool:
+    """Whether this is the last run of a cell that is still there."""
+    return run.cell not in _deleted and _latest(run.cell) is run
 
-    def __init__(self, claim: object, made: Run) -> None:
-        self._claim, self._made = claim, made
-        self._here = running()
-        saved, when = _saved()
-        if made.cell not in saved:  # The kernel was started for another notebook.
-            saved, when = {}, 0
-        order = list(saved)
-        self._below = order[order.index(self._here.cell) + 1 :] if self._here.cell in saved else []
-        self._sources = saved | {
-            cell: run.source if run.started > when or run is self._here else saved.get(cell, "")
-            for cell, run in _latest.items()
-        }
 
-    def still_say(self, run: Run) -> bool:
-        """Whether this is the last run of its cell, which has not been edited or deleted since."""
-        if run.cell is None:
-            return True
-        return _latest[run.cell] is run and self._sources[run.cell].strip() == run.source.strip()
+def out_of_date(made: Run, testing: set[str | None]) -> set[str | None]:
+    """The cells above the running card that stopped, or ran before an edit or a cell above them.
 
-    def not_run(self, done: set[str]) -> list[str]:
-        """Name the cells that stopped, and the claim's tests that are written but not `done`."""
-        missing = []
-        for cell, source in self._sources.items() if self._here.cell else ():
-            run = _latest.get(cell)
-            if run and run.started >= self._made.started and self.still_say(run):
-                if not run.stopped or cell in self._below:
-                    continue
-                first_line = source.strip().partition("\n")[0]
-                missing.append(f'the cell "{first_line}" stopped before its end')
-            names = (name for name in self._tests_in(source) if name not in done)
-            missing += [f'"{name}" has not run' for name in names]
-        return missing
+    The card's claim was `made` in some run, and has its tests in the cells `testing`.
+    """
+    if (card := running().cell) is None:
+        return set()
+    since = [run.cell for run in _runs if run.started >= made.started]
+    first_card = since.index(card)
+    sources, saved_at = _saved()
+    if not {made.cell, card} <= sources.keys():  # Then go by the order in which they first ran.
+        sources, saved_at = dict.fromkeys(since[: first_card + 1], ""), 0
+    # A cell that has run since the card, and whose place is unknown, may be above all the rest.
+    unplaced = set(since[first_card:]) - sources.keys() - testing
+    newest, behind = max((_latest(cell).started for cell in unplaced), default=0), set()
+    for cell in list(sources)[: list(sources).index(card)]:
+        run = _latest(cell)
+        edited = 0 < run.started < saved_at and run.source.strip() != sources[cell].strip()
+        if edited or run.started < newest or (run.stopped and run.started >= made.started):
+            behind.add(cell)
+        newest = max(newest, run.started)
+    return behind - _deleted
 
-    def _tests_in(self, source: str) -> Iterator[str]:
-        try:
-            tree = ast.parse(shell().transform_cell(source))
-        except SyntaxError:
-            return
-        statements = (item for item in tree.body if not isinstance(item, ast.FunctionDef))
-        for node in (node for statement in statements for node in ast.walk(statement)):
-            match node:
-                case ast.Call(ast.Attribute(owner, "check" | "control" | "refute"), [name, *_]):
-                    if self._may_be_claim(owner):
-                        yield str(name.value) if type(name) is ast.Constant else ast.unparse(name)
 
-    def _may_be_claim(self, owner: ast.expr) -> bool:
-        value = shell().user_ns.get(ast.unparse(owner).partition("[")[0])
-        items = value.values() if isinstance(value, dict) else [value]
-        return any(item is self._claim for item in (value if isinstance(value, list) else items))
+def _latest(cell: str | None) -> Run:
+    return next((run for run in reversed(_runs) if run.cell == cell), _NO_RUN)
 
 
 @cache
 def _follow_cells() -> None:
     def before(info: Any) -> None:
-        for cell in request().get("metadata", {}).get("deletedCells", ()):
-            _latest[cell] = Run(cell)
+        _deleted.update(request().get("metadata", {}).get("deletedCells", ()))
         if info.cell_id:
-            _latest[info.cell_id] = Run(info.cell_id, info.raw_cell)
+            _deleted.discard(info.cell_id)
+            _runs.append(Run(info.cell_id, info.raw_cell))
 
     def after(result: Any) -> None:
         running().stopped = not (result and result.success)
@@ -110,14 +89,18 @@ def _follow_cells() -> None:
     shell().events.register("post_run_cell", after)
 
 
-def _saved() -> tuple[dict[str, str], float]:
-    """The code of each cell in the notebook's file, and when that was written."""
+def _saved() -> tuple[dict[str | None, str], float]:
+    """The code of each cell that has any in the notebook's file, and when that was written."""
     # The kernel starts in the notebook's folder, and the server may give a path from its own.
     path = Path(os.environ.get("JPY_SESSION_NAME", ""))
     path = path if path.is_absolute() else Path(path.name)
     try:
         cells = json.loads(path.read_bytes())["cells"]
-        code = (cell for cell in cells if cell["cell_type"] == "code")
+        code = (
+            cell
+            for cell in cells
+            if cell["cell_type"] == "code" and "".join(cell["source"]).strip()
+        )
         return {cell["id"]: "".join(cell["source"]) for cell in code}, path.stat().st_mtime
     except (OSError, ValueError, KeyError):
         return {}, 0

@@ -9,7 +9,7 @@ from schedbook._core import inputs
 from schedbook._core.display import Record, emit
 from schedbook.evidence import cards, cells
 from schedbook.evidence.findings import Finding
-from schedbook.evidence.standards import PROOFS, VERDICTS
+from schedbook.evidence.standards import GROUNDS, PROOFS, VERDICTS, WEIGHTS
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,9 @@ class Claim:
         The entries that this claim adds to the Errata page.
     pure_logic
         True for a remark that no computation could test.
+    rests_on
+        What the verdict rests on, which the card says beside it: any of ``our proof``,
+        ``counterexample``, ``measurement`` and ``manuscript``.
     """
 
     def __init__(
@@ -70,7 +73,9 @@ class Claim:
         seed: int,
         errata: Sequence[Erratum] = (),
         pure_logic: bool = False,
+        rests_on: str | Sequence[str] = (),
     ) -> None:
+        grounds = [rests_on] if isinstance(rests_on, str) else rests_on
         parts = [] if isinstance(verdict, str) else list(verdict)
         if parts:
             verdict = max((part.verdict for part in parts), key=VERDICTS.index)
@@ -85,40 +90,63 @@ class Claim:
             "parts": [asdict(part) for part in parts],
             "errata": [asdict(erratum) for erratum in errata],
             "pure_logic": pure_logic,
+            "rests_on": [inputs.one_of("rests_on", ground, GROUNDS) for ground in grounds],
             "seed": inputs.count("seed", seed),
         }
 
-    def check(self, name: str, finding: Finding) -> None:
-        """Record and show a test that should pass."""
-        self._add(name, finding, "check", finding.outcome)
+    def check(self, name: str, finding: Finding, *, weight: str = "ordinary") -> None:
+        """Record and show a test that should pass.
 
-    def control(self, name: str, finding: Finding) -> None:
+        A test whose `weight` is ``deciding`` stands out, and the card folds the others away. One
+        that is ``routine`` takes a single line. A test that goes wrong is always shown in full.
+        """
+        self._add(name, finding, weight, "check", finding.outcome)
+
+    def control(self, name: str, finding: Finding, *, weight: str = "ordinary") -> None:
         """Record and show a check repeated with a hypothesis broken. It should fail."""
         _require_witness(finding)
-        self._add(name, finding, "control", finding.outcome)
+        self._add(name, finding, weight, "control", finding.outcome)
 
-    def refute(self, name: str, finding: Finding) -> None:
+    def refute(self, name: str, finding: Finding, *, weight: str = "ordinary") -> None:
         """Record and show a counterexample: `finding` tests what is printed, and should fail."""
         _require_witness(finding)
         outcome = {"fail": "pass", "pass": "fail"}.get(finding.outcome, finding.outcome)
-        self._add(name, finding, "check", outcome, refutation=True)
+        self._add(name, finding, weight, "check", outcome, refutation=True)
 
     def show(self) -> None:
         """Show the verdict card. A notebook does this once per claim, after its last check."""
-        notebook = cells.Cells(self, self._made)
-        checks = [check for run, check in self._checks.values() if notebook.still_say(run)]
-        record = self._fields | {"checks": checks}
-        if missing := notebook.not_run({check["name"] for check in checks}):
-            record["not_run"] = missing
+        tests = [(run, check) for run, check in self._checks.values() if cells.is_latest(run)]
+        behind = cells.out_of_date(self._made, {run.cell for run, _ in tests})
+        record = self._fields | {
+            "checks": [check for run, check in tests if run.cell not in behind]
+        }
+        if behind:
+            record["not_run"] = [
+                *(
+                    f'"{check["name"]}" is out of date'
+                    for run, check in tests
+                    if run.cell in behind
+                ),
+                "Some cells above have not run to their end, in order and as they now read. "
+                "Run the notebook again from the top.",
+            ]
         markup, text = cards.claim_html(record), "\n".join(cards.claim_lines(record))
         emit({"kind": "claim", "claim": record}, markup=markup, text=text)
 
     def _add(
-        self, name: str, finding: Finding, role: str, outcome: str, *, refutation: bool = False
+        self,
+        name: str,
+        finding: Finding,
+        weight: str,
+        role: str,
+        outcome: str,
+        *,
+        refutation: bool = False,
     ) -> None:
         check = {
             "name": name,
             "role": role,
+            "weight": inputs.one_of("weight", weight, WEIGHTS),
             "method": finding.method,
             "outcome": outcome,
             "refutation": refutation,

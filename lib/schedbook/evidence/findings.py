@@ -1,4 +1,4 @@
-"""The four ways to test a statement. Each computes an outcome, and none accepts one."""
+"""Ways to test a statement on cases and runs. Each computes an outcome, and none accepts one."""
 
 import math
 from collections.abc import Iterable
@@ -130,6 +130,8 @@ def simulation(
     outcome: Outcome = "inconclusive"
     if interval.replications < least:
         summary += f" It needs {least:,} replications."
+    elif interval.doubt:
+        summary += f" {interval.doubt}"
     elif low <= interval.low and interval.high <= high:
         outcome = "pass"
     elif interval.high < low or high < interval.low:

@@ -2,29 +2,42 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
 from schedbook._core import inputs
+from schedbook._core.inputs import Floats
 
 CONFIDENCE = 0.999
 _TAIL = (1 - CONFIDENCE) / 2
+_LEAST_VARIED = 5
+_TOO_STEADY = (
+    "The runs hardly ever vary, so they cannot show how large a rare exception is. Take more runs, "
+    "count the exceptions with proportion_interval, or use quantile_interval. If no exception is "
+    "possible, use exact or pathwise."
+)
 
 
 @dataclass(frozen=True)
 class Interval:
-    """An estimate with its 99.9% interval, and the number of replications behind it."""
+    """An estimate with its 99.9% interval, and the number of replications behind it.
+
+    Where the runs allow no interval it is endless, and `doubt` may say why.
+    """
 
     estimate: float
     low: float
     high: float
     replications: int
+    doubt: str = field(default="", repr=False)
 
     def through(self, monotone: Callable[[float], float]) -> "Interval":
         """Carry the interval through an increasing or a decreasing function."""
+        if (self.low, self.high) == (-math.inf, math.inf):
+            return _endless(monotone(self.estimate), self.replications, self.doubt)
         low, high = sorted([monotone(self.low), monotone(self.high)])
         return Interval(monotone(self.estimate), low, high, self.replications)
 
@@ -33,58 +46,66 @@ class Interval:
 
 
 def mean_interval(samples: ArrayLike) -> Interval:
-    """Student's interval for a mean, from one value per replication.
+    """An interval for a mean, from one value per replication: Student's, lengthened for skew.
 
-    For a paired comparison, pass the differences.
+    For a paired comparison, pass the differences. The interval is endless if fewer than five runs
+    differ from the rest.
 
     >>> print(mean_interval([9, 10, 11] * 10))
     10 [9.445, 10.55]
+    >>> print(mean_interval([1] * 30 + [2] * 8 + [5] * 2))
+    1.4 [0.8778, 2.913]
+    >>> print(mean_interval([0] * 39 + [1]))
+    0.025 [-inf, inf]
     """
-    mean, variance, size = _mean_and_its_variance(samples)
-    return _student(mean, variance, size)
-
-
-def skewed_mean_interval(samples: ArrayLike) -> Interval:
-    """An interval for a mean that rare, large values dominate. It contains Student's.
-
-    A sample that lacks those values has both a low mean and a low spread, so Student's interval
-    stops short. Hall's cubic transformation corrects for a given skewness. Such a sample hides
-    its skewness too, so each end allows for two standard errors more than the sample shows.
-
-    >>> print(skewed_mean_interval([1] * 30 + [2] * 8 + [5] * 2))
-    1.4 [0.8778, 2.911]
-    """
-    student = mean_interval(samples)
-    mean, variance, size = _mean_and_its_variance(samples)
-    if not variance > 0:
-        return student
-    error, quantile = math.sqrt(variance), special.stdtrit(size - 1, 1 - _TAIL)
-    deviations = np.asarray(samples, dtype=float) - mean
-    skewness = np.mean((deviations / deviations.std()) ** 3)
-
-    def arm(lean: float) -> float:
-        a = (lean + 2 * math.sqrt(6 / size)) / (3 * math.sqrt(size))
-        reach = (1 - np.cbrt(1 - 3 * a * (quantile + a / 2))) / a if a > 0 else 0
-        return error * max(reach, quantile)
-
-    return Interval(float(mean), float(mean - arm(-skewness)), float(mean + arm(skewness)), size)
+    values = _one_per_run(samples)
+    size = values.size
+    if size == 0 or not np.isfinite(values).all():
+        return _endless(math.nan, size)
+    mean = float(values.mean())
+    if _hardly_vary(values):
+        return _endless(mean, size, _TOO_STEADY)
+    error = math.sqrt(values.var(ddof=1) / size)
+    below, above = _arms(values - mean)
+    return Interval(mean, mean - below * error, mean + above * error, size)
 
 
 def difference_interval(first: ArrayLike, second: ArrayLike) -> Interval:
     """An interval for the first mean less the second, from two independent sets of replications."""
-    means, variances, sizes = zip(*map(_mean_and_its_variance, (first, second)), strict=True)
-    return _student(means[0] - means[1], sum(variances), min(sizes))
+    one, other = mean_interval(first), mean_interval(second)
+    return combination(one.estimate - other.estimate, [1, -1], [one, other])
 
 
 def ratio_interval(numerators: ArrayLike, denominators: ArrayLike) -> Interval:
-    """An interval for a ratio of two means, from one pair per replication (the delta method)."""
-    top, bottom = np.asarray(numerators, dtype=float), np.asarray(denominators, dtype=float)
+    """An interval for a ratio of two means, from one pair per replication.
+
+    It is Fieller's, lengthened for skew: the ratios r for which the mean of numerator less r times
+    denominator could be 0. It is endless if the mean denominator could be.
+    """
+    top, bottom = _one_per_run(numerators), _one_per_run(denominators)
     size = inputs.same_length(numerators=top, denominators=bottom)
-    if bottom.sum() == 0:
-        return _student(math.nan, math.nan, size)
-    ratio = top.sum() / bottom.sum()
-    _, variance, _ = _mean_and_its_variance((top - ratio * bottom) / bottom.mean())
-    return _student(ratio, variance, size)
+    if not np.isfinite([top, bottom]).all() or bottom.sum() == 0:
+        return _endless(math.nan, size)
+    ratio = float(top.sum() / bottom.sum())
+    with np.errstate(all="ignore"):
+        if _hardly_vary(top / bottom):
+            return _endless(ratio, size, _TOO_STEADY)
+    residuals, weights = (top - ratio * bottom) / bottom.mean(), bottom / bottom.mean()
+    (spread, shared), (_, wobble) = np.cov(residuals, weights) / size
+
+    def end(arm: float) -> float:
+        # The root, on the arm's side, of d² = arm² (spread - 2 d shared + d² wobble).
+        if (room := 1 - arm**2 * wobble) <= 0:
+            return arm * math.inf
+        return float(
+            ratio + arm * (np.sqrt((arm * shared) ** 2 + room * spread) - arm * shared) / room
+        )
+
+    below, above = _arms(residuals)
+    low, high = end(-below), end(above)
+    if math.isinf(high - low):
+        return _endless(ratio, size, "The mean denominator could be 0. Take more runs.")
+    return Interval(ratio, low, high, size)
 
 
 def proportion_interval(successes: int, trials: int) -> Interval:
@@ -114,16 +135,13 @@ def exponent_interval(sizes: ArrayLike, samples: ArrayLike) -> Interval:
     values = np.asarray(samples, dtype=float)
     inputs.same_length(sizes=size_of, samples=values)
     ladder = np.unique(size_of)
-    rungs = [_mean_and_its_variance(values[size_of == size]) for size in ladder]
-    if len(rungs) < 2:
-        return _student(math.nan, math.nan, 0)
-    means, variances, replications = np.array(rungs).T
-    if not (means > 0).all():
-        return _student(math.nan, math.nan, int(replications.min()))
+    rungs = [mean_interval(values[size_of == size]) for size in ladder]
+    means = np.array([rung.estimate for rung in rungs])
+    if len(rungs) < 2 or not (means > 0).all():
+        return _endless(math.nan, min((rung.replications for rung in rungs), default=0))
     centred = np.log(ladder) - np.log(ladder).mean()
     weights = centred / (centred @ centred)
-    variance = weights**2 @ (variances / means**2)
-    return _student(weights @ np.log(means), variance, int(replications.min()))
+    return combination(weights @ np.log(means), weights / means, rungs)
 
 
 def quantile_interval(samples: ArrayLike, rank: float) -> Interval:
@@ -148,30 +166,49 @@ def quantile_interval(samples: ArrayLike, rank: float) -> Interval:
 def combination(value: float, gradient: ArrayLike, parts: Sequence[Interval]) -> Interval:
     """An interval for a smooth function of independent estimates (the delta method).
 
-    `value` is the function at the estimates, and `gradient` its slope in each. A lopsided
-    interval counts with its longer arm.
+    `value` is the function at the estimates, and `gradient` its slope in each. Each end adds in
+    quadrature the arms that pull its way, as in Zou and Donner's method, so skew carries over.
     """
-    arms = np.array([max(part.high - part.estimate, part.estimate - part.low) for part in parts])
-    with np.errstate(invalid="ignore"):
-        half = float(np.linalg.norm(np.asarray(gradient) * arms))
     least = min(part.replications for part in parts)
-    if not math.isfinite(value + half):
-        return Interval(float(value), -math.inf, math.inf, least)
-    return Interval(float(value), float(value - half), float(value + half), least)
+    pulls = np.array([[part.low - part.estimate, part.high - part.estimate] for part in parts])
+    with np.errstate(invalid="ignore"):
+        pulls = np.sort(np.asarray(gradient)[:, None] * pulls)
+    below, above = np.linalg.norm(pulls, axis=0)
+    if not math.isfinite(value + below + above):
+        return _endless(value, least, max(part.doubt for part in parts))
+    return Interval(float(value), float(value - below), float(value + above), least)
 
 
-def _mean_and_its_variance(samples: ArrayLike) -> tuple[float, float, int]:
+def _one_per_run(samples: ArrayLike) -> Floats:
     values = np.asarray(samples, dtype=float)
     if values.ndim != 1:
         raise ValueError(f"samples must be one value per replication, but has shape {values.shape}")
-    if values.size == 0 or not np.isfinite(values).all():
-        return math.nan, math.nan, values.size
-    variance = values.var(ddof=1) / values.size if values.size > 1 else math.nan
-    return values.mean(), variance, values.size
+    return values
 
 
-def _student(estimate: float, variance: float, replications: int) -> Interval:
-    if math.isnan(variance):
-        return Interval(float(estimate), -math.inf, math.inf, replications)
-    half = special.stdtrit(replications - 1, 1 - _TAIL) * math.sqrt(variance)
-    return Interval(float(estimate), float(estimate - half), float(estimate + half), replications)
+def _hardly_vary(values: Floats) -> bool:
+    """Whether nearly all are the same, but for rounding. A ratio of 0 to 0 is no exception."""
+    ordered = np.sort(values[~np.isnan(values)])
+    usual = ordered[ordered.size // 2]
+    exceptions = np.count_nonzero(np.abs(ordered - usual) > 1e-12 * abs(usual))
+    return exceptions < min(_LEAST_VARIED, values.size / 2)
+
+
+def _arms(deviations: Floats) -> tuple[float, float]:
+    """How many standard errors an interval reaches below a mean, and above it.
+
+    A sample that lacks the rare large values has both a low mean and a low spread, so Student's
+    interval stops short. The first term of the Cornish-Fisher expansion says by how much, for a
+    given skewness. Such a sample hides most of its skewness too, so we magnify what it shows beyond
+    half a standard error. The 15 is fitted, to cover a lognormal mean (sigma 1) from 40 runs.
+    """
+    size = deviations.size
+    quantile, root = float(special.stdtrit(size - 1, 1 - _TAIL)), math.sqrt(size)
+    skewness = float(np.mean((deviations / deviations.std()) ** 3))
+    lean = abs(skewness) + 15 / root * max(abs(skewness) - math.sqrt(6 / size) / 2, 0)
+    longer = quantile + lean * (2 * quantile**2 + 1) / (6 * root)
+    return (quantile, longer) if skewness > 0 else (longer, quantile)
+
+
+def _endless(estimate: float, replications: int, doubt: str = "") -> Interval:
+    return Interval(float(estimate), -math.inf, math.inf, replications, doubt)

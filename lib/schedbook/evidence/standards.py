@@ -12,6 +12,15 @@ PROOFS = {
     "none": "",
 }
 
+GROUNDS = {
+    "our proof": "our own proof, which nobody has refereed",
+    "counterexample": "a counterexample that is computed exactly",
+    "measurement": "measurements, which are no proof",
+    "manuscript": "the manuscript that we read, not the version of record, which may differ",
+}
+
+WEIGHTS = ("deciding", "ordinary", "routine")
+
 
 def as_required(check: Record) -> bool:
     """Whether a check passed, or a control failed."""
@@ -46,6 +55,9 @@ def shortfalls(claim: Record) -> list[str]:
         for check in checks
         if "ladder" in check and not rivals_of(check, claim)
     ]
+    queries = [check for check in checks if check.get("method") == "solver"]
+    if queries and not any(check["role"] == "control" or check["refutation"] for check in queries):
+        found.append("its solver queries have no control: one with a premise dropped or weakened")
     roles = {check["role"] for check in checks}
     is_theorem = claim["id"].split("/")[-1].startswith("theorem")
     if "check" not in roles and (is_theorem or not claim["pure_logic"]):
