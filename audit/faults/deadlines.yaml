@@ -34,7 +34,7 @@
   new: "    return position\n"
   notebook: deadlines/theorem-2.ipynb
 - name: deadlines-fast-keys-wrong-sign
-  file: deadlines/simulation.py
+  file: deadlines/_kernels/engine.py
   old: "np.arange(float(len(arrival))) if by_position"
   new: "-np.arange(float(len(arrival))) if by_position"
   notebook: deadlines/model.ipynb

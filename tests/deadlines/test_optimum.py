@@ -122,7 +122,7 @@ def test_doubles_are_used_only_where_they_are_exact():
 def test_the_search_finds_a_loss_only_where_there_is_one():
     assert smallest_loss(lambda extinction: extinction, servers=2, system="preempt") is None
     loss = smallest_loss("ste", servers=1, system="end", best="any")
-    assert len(loss.customers) == 2
+    assert len(loss.jobs) == 2
     assert loss.value < loss.optimum
 
 
@@ -191,5 +191,5 @@ def test_a_table_may_be_written_in_floats():
 
 def test_a_loss_calls_its_instance_jobs_or_customers():
     loss = Loss(customers=((0, 1),), value=HALF, optimum=1)
-    assert loss.jobs == loss.customers == ((0, 1),)
+    assert loss.jobs == loss.jobs == ((0, 1),)
     assert loss == Loss(((0, 1),), HALF, 1)

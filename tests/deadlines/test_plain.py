@@ -59,30 +59,23 @@ def test_customers_leave_before_the_stream_ends():
     assert [(one.position, one.departure) for one in first] == [(0, 2), (2, 3), (1, 4), (4, 5)]
 
 
-def test_the_file_runs_alone(tmp_path):
-    shutil.copy(plain.__file__, tmp_path / "alone.py")
-    with (tmp_path / "alone.py").open("a") as file:
-        file.write(
-            "print(replay([0, 0], [2, 2], [9, 1], servers=1, policy=ste, system='start').start)"
-        )
-    command = [sys.executable, "-I", "-S", tmp_path / "alone.py"]
-    assert subprocess.check_output(command, text=True).strip() == "[2, 0]"
-
-
 @pytest.mark.parametrize("answer", [None, "later", nan])
 def test_an_answer_that_is_no_key_is_refused(answer):
-    with pytest.raises(ValueError, match="must return a key"):
+    with pytest.raises(ValueError, match=r"must return a number|returned NaN"):
         plain.replay([0], [1], [1], servers=1, policy=lambda: answer, system="end")
 
 
-def test_the_exact_solver_needs_only_the_standard_library(tmp_path):
-    for name in ["deadlines/plain.py", "deadlines/optimum.py", "_core/scalars.py"]:
+def test_the_model_and_the_exact_solver_need_only_the_standard_library(tmp_path):
+    own = ["deadlines/plain.py", "deadlines/extras.py", "deadlines/optimum.py"]
+    for name in [*own, "_core/rules.py", "_core/scalars.py"]:
         copy = tmp_path / "schedbook" / name
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(Path(plain.__file__).parents[1] / name, copy)
     code = (
         "from schedbook.deadlines.optimum import expected_served as value;"
-        "print(value([(0, 3), (1, 0)], servers=1, p=0.5, policy='any', system='start'))"
+        "print(value([(0, 3), (1, 0)], servers=1, p=0.5, policy='any', system='start'));"
+        "from schedbook.deadlines.plain import replay;"
+        "print(replay([0, 0], [2, 2], [9, 1], servers=1, policy='ste', system='start').start)"
     )
     command = [sys.executable, "-E", "-S", "-c", code]
-    assert subprocess.check_output(command, text=True, cwd=tmp_path).strip() == "7/4"
+    assert subprocess.check_output(command, text=True, cwd=tmp_path).strip() == "7/4\n[2, 0]"

@@ -1,5 +1,8 @@
 import math
+import subprocess
+import sys
 from functools import partial
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -13,10 +16,14 @@ from schedbook.deadlines import (
     ALL_SYSTEMS,
     POLICIES,
     SYSTEMS,
+    Workload,
     breakdowns,
+    expected_served,
     plain,
     poisson_workload,
     replay,
+    simulation,
+    summarise,
 )
 from tests.deadlines.rules import BLIND_TO_SERVICE, fussy, least_laxity, own_rule
 
@@ -29,15 +36,22 @@ customer_lists = st.lists(st.tuples(halves, lengths, halves), max_size=12).map(
 
 
 def assert_agrees(customers, **options):
-    fast, slow = replay(*customers, record=True, **options), plain.replay(*customers, **options)
-    for name in ["served", "start", "departure", "leave", "sojourn", "work"]:
+    """The kernel matches `plain`, and gives to the last bit what a small input gets."""
+    runs = []
+    for small in (-1, math.inf):
+        with mock.patch.object(simulation, "SMALL", small):
+            runs.append(replay(*customers, record=True, **options))
+    (fast, small), slow = runs, plain.replay(*customers, **options)
+    for name in ["served", "start", "departure", "sojourn", "work"]:
         np.testing.assert_allclose(getattr(fast, name), getattr(slow, name), 0, 1e-12)
+        np.testing.assert_array_equal(getattr(fast, name), getattr(small, name), strict=True)
     for name in ["job", "start", "end"]:
-        assert getattr(fast.segments, name).tolist() == getattr(slow.segments, name)
+        spells = getattr(fast.segments, name)
+        assert spells.tolist() == getattr(slow.segments, name)
+        np.testing.assert_array_equal(spells, getattr(small.segments, name), strict=True)
     job, start, end = fast.segments
     assert (start < end).all()
     assert np.bincount(job, end - start, len(customers[0])).tolist() == pytest.approx(slow.work)
-    assert fast.segments.customer.tolist() == slow.segments.job
 
 
 @pytest.mark.parametrize("system", ALL_SYSTEMS)
@@ -85,8 +99,8 @@ def test_every_customer_is_served_or_lost_exactly_once(customers, policy, system
     outcome = replay(*customers, servers=2, policy=policy, system=system)
     served, extinction = outcome.served, arrival + deadline
     assert (served == (outcome.work == service)).all()
-    assert (outcome.leave[~served] == extinction[~served]).all()
-    assert ((outcome.start if system == "start" else outcome.leave) <= extinction)[served].all()
+    assert (outcome.departure[~served] == extinction[~served]).all()
+    assert ((outcome.start if system == "start" else outcome.departure) <= extinction)[served].all()
 
 
 @pytest.mark.parametrize("servers", [1, 10])
@@ -95,13 +109,14 @@ def test_replay_agrees_with_ciw_customer_by_customer(policy, servers):
     workload = poisson_workload(1.1 * servers, deadline=stats.expon(scale=2))
     customers = workload.customers(1500, seed=3)
     outcome = replay(*customers, servers=servers, policy=policy, system="start")
-    served, start, leave = ciw_replay(*customers, servers=servers, policy=policy)
+    served, start, departure = ciw_replay(*customers, servers=servers, policy=policy)
     assert outcome.served.tolist() == served.tolist()
-    np.testing.assert_allclose([outcome.start, outcome.leave], [start, leave], rtol=1e-12)
+    np.testing.assert_allclose([outcome.start, outcome.departure], [start, departure], rtol=1e-12)
 
 
 @pytest.mark.parametrize("system", ALL_SYSTEMS)
 @pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.usefixtures("either_path")
 def test_a_customer_with_no_deadline_is_served(policy, system):
     outcome = replay([0, 0], [1e9, 1], [math.inf] * 2, servers=1, policy=policy, system=system)
     assert outcome.served.all()
@@ -121,13 +136,13 @@ def test_breakdowns_take_their_share_of_time():
         ({"deadline": [1]}, "deadline has 1"),
         ({"servers": 0}, "servers"),
         ({"servers": 10**12}, "limit"),
-        ({"policy": "edf"}, "policy"),
+        ({"policy": "soonest"}, "policy"),
         ({"policy": lambda colour: colour}, "may see only"),
         ({"policy": lambda arrival: 1 / arrival}, "raised ZeroDivisionError"),
         ({"policy": lambda now: None}, "`return` missing"),
         ({"policy": lambda deadline: "later"}, "'wait' or 'drop'"),
         ({"system": "middle"}, "system"),
-        ({"system": None}, "system"),
+        ({"system": None}, "preemptive=True or preemptive=False.*or system as"),
         ({"system": "start", "preemptive": True}, "but system is 'start'"),
         ({"system": "preempt", "preemptive": False}, "but system is 'preempt'"),
         ({"preemptive": "no"}, "True or False"),
@@ -174,6 +189,7 @@ class Weighted:
     "policy",
     [
         plain.ste,
+        "edf",
         Weighted(),
         partial(lambda extinction, now: now * extinction, now=3),
         lambda extinction, now: extinction - now,
@@ -187,6 +203,7 @@ def test_ste_in_any_form_gives_one_schedule(policy):
         assert list(run.departure) == expected
 
 
+@pytest.mark.usefixtures("either_path")
 @pytest.mark.parametrize("word", [None, "drop"])
 def test_a_fixed_rule_is_read_once_per_customer(word):
     seen = []
@@ -220,6 +237,64 @@ def test_a_reserve_is_kept_from_the_patient_unless_everyone_is_urgent(urgent, se
     assert replay([0], [1], [math.inf], **options).served.tolist() == [served]
 
 
+@pytest.mark.usefixtures("either_path")
 def test_a_drop_waits_for_a_server_to_return():
     options = {"servers": 1, "policy": fussy, "preemptive": True, "vacations": [(0, 1.5)]}
     assert replay([0, 1, 2], [1] * 3, [1] * 3, **options).departure.tolist() == [1, 1.5, 2]
+
+
+@pytest.mark.usefixtures("either_path")
+@pytest.mark.parametrize(
+    "rule",
+    [
+        lambda position: 2**70 - position,
+        lambda position: (0, -position),
+        lambda position, now: (now, 2**53 - position + 3),
+        lambda position: (1, 2**60 - position) if position else "wait",
+    ],
+)
+def test_large_and_tuple_keys_keep_their_order(rule):
+    run = replay([0] * 4, [1] * 4, [9] * 4, servers=1, policy=rule, system="end")
+    assert run.start[1:].tolist() == [2, 1, 0]
+
+
+@pytest.mark.usefixtures("either_path")
+def test_facts_have_the_same_types_at_every_size():
+    seen = set()
+
+    def rule(position, arrival, deadline, extinction, service):
+        seen.add(tuple(map(type, (position, arrival, deadline, extinction, service))))
+        return 0
+
+    replay([0, 1], [1, 1], [2, 2], servers=1, policy=rule, system="end")
+    assert seen == {(int, float, float, float, float)}
+
+
+@pytest.mark.usefixtures("either_path")
+@pytest.mark.parametrize(
+    "rule",
+    [lambda position: next(iter([0][position:])), lambda position, now: next(iter([0][position:]))],
+)
+def test_any_exception_names_the_job(rule):
+    options = {"servers": 1, "policy": rule, "system": "end"}
+    for attempt in (
+        partial(replay, [0, 1], [1, 1], [5, 5]),
+        partial(plain.replay, [0, 1], [1, 1], [5, 5]),
+        partial(summarise, Workload(1, 1, 5), 2, seed=0),
+        partial(expected_served, [(0, 5), (1, 5)], p=1),
+    ):
+        with pytest.raises(ValueError, match=r"raised StopIteration.* the job with position=1"):
+            attempt(**options)
+
+
+def test_size_alone_decides_whether_numba_is_loaded():
+    code = """if True:
+        import sys
+        from schedbook.deadlines import Workload, replay, simulation, summarise
+        options = dict(servers=1, policy="ste", system="start")
+        for size in (simulation.SMALL, simulation.SMALL + 1):
+            replay(range(size), [2] * size, [3] * size, **options)
+            summarise(Workload(1, 2, 3), size, seed=0, **options)
+            print("numba" in sys.modules)
+    """
+    assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"False", b"True"]

@@ -15,12 +15,14 @@ from tests.deadlines.test_simulation import assert_agrees
 ADAPTIVE = [partial(plain.adaptive_lifo, threshold=most) for most in (0, 1, 2.5, math.inf)]
 
 
+@pytest.mark.usefixtures("either_path")
 def test_the_dead_keep_their_place_and_their_server():
     run = replay([0, 0, 1], [2, 2, 1], [2, 1, 3], servers=1, policy="fcfs", system="unaware")
     assert (run.served.tolist(), run.departure.tolist()) == ([True, False, False], [2, 4, 5])
     assert run.work.tolist() == [2, 2, 1]
 
 
+@pytest.mark.usefixtures("either_path")
 def test_adaptive_lifo_turns_round_above_ten():
     run = replay([0] * 12, [1] * 12, [3] * 12, servers=1, policy="adaptive_lifo", system="unaware")
     assert run.start.tolist() == [*range(2, 12), 1, 0]
@@ -38,8 +40,8 @@ def test_the_kernels_agree_with_plain_on_untied_and_tied_customers(policy, serve
 def test_adaptive_lifo_does_not_fall_back_on_plain(monkeypatch):
     monkeypatch.delattr(plain, "run")
     options = {"servers": 1, "policy": ADAPTIVE[1], "system": "unaware"}
-    assert replay([0, 0], [1, 1], [1, 1], **options).served.tolist() == [False, True]
-    assert summarise(deadlines.Workload(2, 1, 1), 5, seed=0, **options).served == 5
+    assert replay([0] * 100, [1] * 100, [1] * 100, **options).served.nonzero()[0].tolist() == [99]
+    assert summarise(deadlines.Workload(2, 1, 1), 100, seed=0, **options).served == 100
 
 
 @pytest.mark.parametrize("load", [0.6, 1.5])

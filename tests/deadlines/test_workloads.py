@@ -5,7 +5,16 @@ import pytest
 from scipy import stats
 
 from schedbook import deadlines
-from schedbook.deadlines import POLICIES, SYSTEMS, Workload, replay, summaries, summarise, workloads
+from schedbook.deadlines import (
+    POLICIES,
+    SYSTEMS,
+    Workload,
+    replay,
+    simulation,
+    summaries,
+    summarise,
+    workloads,
+)
 from tests.deadlines.rules import BLIND_TO_SERVICE, least_laxity
 
 
@@ -14,7 +23,7 @@ def late_drop(position):
 
 
 def by_turns(position, service):
-    return position % 3 + service
+    return position % 3, 2**60 + int(service)
 
 
 @pytest.mark.parametrize(
@@ -31,6 +40,15 @@ def test_a_summary_is_the_total_of_a_replay(policy, system, reserve, monkeypatch
     outcome = replay(*workload.customers(400, seed=5.0), **options)
     totals = 400, outcome.served.sum(), outcome.work.sum(), outcome.work[~outcome.served].sum()
     assert summarise(workload, 400, seed=np.random.default_rng(5), **options) == totals
+
+
+@pytest.mark.parametrize("system", deadlines.ALL_SYSTEMS)
+def test_a_short_summary_is_the_same_on_both_paths(system, monkeypatch):
+    workload = deadlines.poisson_workload(2, deadline=stats.expon())
+    options = {"servers": 1, "policy": "ste", "system": system, "seed": 0}
+    small = summarise(workload, simulation.SMALL, **options)
+    monkeypatch.setattr(simulation, "SMALL", -1)
+    assert repr(summarise(workload, small.customers, **options)) == repr(small)
 
 
 def test_a_backlog_without_end_is_refused(monkeypatch):

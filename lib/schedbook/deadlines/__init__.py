@@ -7,10 +7,12 @@ policy that serves the shortest time to extinction, STE, serves the most custome
 from schedbook._core.loss import Loss
 from schedbook._core.segments import Segments
 from schedbook.deadlines import plain
+from schedbook.deadlines.extras import ALL_SYSTEMS, SYSTEMS
 from schedbook.deadlines.formulas import barrer, erlang_a
 from schedbook.deadlines.grids import STE_OPTIMAL_AMONG, Grid, smallest_loss
 from schedbook.deadlines.optimum import CLASSES, expected_served
-from schedbook.deadlines.plain import ALL_SYSTEMS, POLICIES, SYSTEMS
+from schedbook.deadlines.outcome import Outcome
+from schedbook.deadlines.plain import POLICIES
 from schedbook.deadlines.proofs.couplings import Coupling, Moment, Snapshot, couple, invariant
 from schedbook.deadlines.proofs.dominance import (
     at_or_above,
@@ -21,7 +23,7 @@ from schedbook.deadlines.proofs.dominance import (
     without,
 )
 from schedbook.deadlines.proofs.scenarios import Scenario, every_scenario, random_scenario
-from schedbook.deadlines.simulation import Outcome, replay
+from schedbook.deadlines.simulation import replay
 from schedbook.deadlines.summaries import Summary, summarise
 from schedbook.deadlines.vacations import breakdowns
 from schedbook.deadlines.workloads import Customers, Workload, poisson_workload, slotted_workload

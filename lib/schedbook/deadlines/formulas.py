@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from schedbook._core.inputs import amount, count
-from schedbook.deadlines.plain import system_of
+from schedbook.deadlines.extras import system_of
 
 MOST_STATES = 10**7
 

@@ -3,13 +3,13 @@
 This file needs nothing outside the standard library. `grids` solves many instances with it.
 """
 
-import inspect
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
+from schedbook._core.rules import Asker, Rule
 from schedbook._core.scalars import amount, count, fraction, one_of
 from schedbook.deadlines import plain
 
@@ -28,7 +28,6 @@ Node = tuple[State, int]  # A state, and how many more must be served to reach `
 Layer = dict[Node, list[list[tuple[Fraction, int, Node]]]]
 
 EMPTY: State = (), ()
-_STARRED = {inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD}
 
 
 def expected_served(
@@ -36,7 +35,7 @@ def expected_served(
     *,
     servers: int,
     p: Chance | Sequence[Chance] | None = None,
-    policy: str | plain.Policy,
+    policy: str | Rule,
     system: str | None = None,
     preemptive: bool | None = None,
     away: Mapping[int, int] | None = None,
@@ -165,18 +164,21 @@ class Chooser:
     """
 
     def __init__(
-        self, policy: str | plain.Policy, arrival: Sequence[float], deadline: Sequence[float]
+        self, policy: str | Rule, arrival: Sequence[float], deadline: Sequence[float]
     ) -> None:
-        self._rule = plain.rule_of(policy)
-        self._name = getattr(self._rule, "__name__", type(self._rule).__name__)
+        self._ask = Asker(plain.rule_of(policy), plain.FACTS, plain.WORDS)
+        self.wants = set(self._ask.wants)
+        if "service" in self.wants:
+            visible = ", ".join(fact for fact in plain.FACTS if fact != "service")
+            raise ValueError(
+                f"policy {self._ask.name} asks for 'service', but may see only: {visible}. "
+                "Here no service time is known in advance"
+            )
         self._by_age = sorted(range(len(arrival)), key=arrival.__getitem__)
         self._customers = {
             i: plain.Customer(position, float(arrival[i]), 0, float(deadline[i]))
             for position, i in enumerate(self._by_age)
         }
-        self._built_in = any(self._rule is rule for rule in plain.RULES.values())
-        self._signature = inspect.signature(self._rule)
-        self.wants = self._wanted()
         self.order: list[int] | None = None
         if not self.wants & {"now", "queue_length", "attained"}:
             key = {i: self._ask(plain.facts(one, 0, 0)) for i, one in self._customers.items()}
@@ -188,54 +190,8 @@ class Chooser:
         for i, received in attained.items():
             self._customers[i].owed = -received  # Its service is unknown, and stands at 0.
         waiting = sorted((self._customers[i] for i in attained), key=lambda one: one.position)
-        chosen = plain.choose(self._ask, waiting, free, now, 0, 0)
+        chosen = plain.choose(self._ask, waiting, free, now)
         return [[self._by_age[one.position] for one in group] for group in (chosen, waiting)]
-
-    def _wanted(self) -> set[str]:
-        known = plain.facts(plain.Customer(0, 0, 0, 0), 0, 0)
-        asked = {
-            name
-            for name, one in self._signature.parameters.items()
-            if name not in getattr(self._rule, "keywords", {})
-            and one.kind not in _STARRED
-            and (name in known or one.default is one.empty)
-        }
-        del known["service"]
-        kinds = {one.kind for one in self._signature.parameters.values()}
-        if kinds and kinds <= _STARRED:
-            raise ValueError(f"policy {self._name} asks for nothing by name")
-        if hidden := sorted(asked - known.keys()):
-            raise ValueError(
-                f"policy {self._name} asks for {hidden[0]!r}, but may see only: "
-                f"{', '.join(known)}. Here no service time is known in advance"
-            )
-        return asked
-
-    def _ask(self, known: dict[str, float]) -> Any:
-        seen = {name: known[name] for name in self.wants}
-        if self._built_in:
-            return self._rule(**seen)
-        call = self._signature.bind_partial()
-        call.arguments.update(seen)
-        call.apply_defaults()
-        try:
-            answer = self._rule(*call.args, **call.kwargs)
-        except Exception as error:
-            raise self._complaint(f"raised {error!r}", seen) from error
-        if isinstance(answer, str) and answer in ("wait", "drop"):
-            return answer
-        if not hasattr(answer, "__float__") or getattr(answer, "shape", ()) != ():
-            wanted = "must return one number or 'wait' or 'drop'"
-            raise self._complaint(f"{wanted}, but returned {answer!r}", seen)
-        if answer != answer:
-            raise self._complaint("returned NaN", seen)
-        return answer
-
-    def _complaint(self, what: str, seen: dict[str, float]) -> ValueError:
-        job = ", ".join(f"{name}={value:g}" for name, value in sorted(seen.items()))
-        return ValueError(
-            f"policy {self._name} {what}" + (f" for the job with {job}" if job else "")
-        )
 
 
 class SlottedQueue:
@@ -247,7 +203,7 @@ class SlottedQueue:
         deadline: Sequence[int],
         *,
         servers: int,
-        policy: str | plain.Policy,
+        policy: str | Rule,
         system: str,
         p: Chance | Sequence[Chance] | None,
         service: Mapping[int, Chance] | None,

@@ -1,20 +1,25 @@
-"""A queue with deadlines, in plain Python. This file defines the model, and runs on its own.
+"""A queue with deadlines, in plain Python. This file defines the model.
 
 A policy is a function that names the facts it wants about one waiting customer. It answers with a
 key, and the smallest key is served first. It may also answer "wait" or "drop".
 """
 
-import inspect
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from math import inf, nan
+from math import inf
 from types import SimpleNamespace
 from typing import Any
 
+from schedbook._core.rules import Asker, Rule
+from schedbook._core.scalars import one_of
+from schedbook.deadlines import extras
+from schedbook.deadlines.extras import Step
+from schedbook.deadlines.extras import adaptive_lifo as adaptive_lifo
+from schedbook.deadlines.extras import system_of as system_of
+
 
 def ste(extinction: float) -> float:
-    """Shortest time to extinction: serve whoever would be lost first."""
+    """Shortest time to extinction. Serve whoever would be lost first."""
     return extinction
 
 
@@ -29,26 +34,13 @@ def lcfs(position: int) -> float:
 
 
 def ldf(extinction: float) -> float:
-    """Latest deadline first: serve whoever can wait longest."""
+    """Latest deadline first. Serve whoever can wait longest."""
     return -extinction
-
-
-def adaptive_lifo(position: int, queue_length: int, threshold: float = 10) -> float:
-    """The oldest first, but the newest first while more than `threshold` are waiting."""
-    return -position if queue_length > threshold else position
-
-
-Policy = Callable[..., Any]
-fifo, lifo = fcfs, lcfs
-RULES: dict[str, Policy] = dict(ste=ste, fcfs=fcfs, lcfs=lcfs, ldf=ldf)
-POLICIES, SYSTEMS = tuple(RULES), ("start", "end", "preempt")  # The systems of the paper.
-ALL_SYSTEMS = (*SYSTEMS, "unaware")  # Nobody leaves, and late service is given in vain.
-RULES.update(adaptive_lifo=adaptive_lifo, fifo=fcfs, lifo=lcfs, lifo_pr=lcfs)
 
 
 @dataclass(eq=False)
 class Customer:
-    position: int  # How many came before it. Equal arrivals come in list order.
+    position: int  # How many came before it.
     arrival: float
     service: float
     deadline: float  # Counted from its arrival.
@@ -77,22 +69,7 @@ def facts(customer: Customer, now: float, queue_length: int) -> dict[str, float]
     }
 
 
-def asker(policy: Policy) -> Policy:
-    """Return a function that passes the policy just the facts that it names."""
-    names = inspect.signature(policy).parameters.keys() - getattr(policy, "keywords", {})
-
-    def ask(known: dict[str, float]) -> Any:
-        answer = policy(**{name: known[name] for name in names if name in known})
-        if answer not in ("wait", "drop") and (isinstance(answer, str | None) or answer != answer):
-            raise ValueError(f"policy must return a key, 'wait' or 'drop', but returned {answer!r}")
-        return answer
-
-    return ask
-
-
-def choose(
-    ask: Policy, waiting: list[Customer], free: int, now: float, reserve: int, urgent: float
-) -> list[Customer]:
+def choose(ask: Asker, waiting: list[Customer], free: int, now: float) -> list[Customer]:
     """Take customers out of `waiting` for the free servers, asking afresh for each server."""
     chosen: list[Customer] = []
     while waiting and len(chosen) < free:
@@ -100,15 +77,11 @@ def choose(
         if dropped := [one for one in waiting if answer[one] == "drop"]:
             dropped[0].departure = now
             waiting.remove(dropped[0])
-            continue
-        willing = [one for one in waiting if answer[one] != "wait"]
-        if not willing:
+        elif willing := [one for one in waiting if answer[one] != "wait"]:
+            chosen.append(min(willing, key=lambda one: (answer[one], one.position)))
+            waiting.remove(chosen[-1])
+        else:
             break
-        best = min(willing, key=lambda one: (answer[one], one.position))
-        if free - len(chosen) <= reserve and now < best.extinction - urgent:
-            break  # The last `reserve` servers are kept for those near extinction.
-        chosen.append(best)
-        waiting.remove(best)
     return chosen
 
 
@@ -138,20 +111,24 @@ def expire(customers: list[Customer], now: float) -> list[Customer]:
     return [one for one in customers if one.extinction > now]
 
 
+def next_event(
+    now: float, arrival: float, waiting: list[Customer], serving: list[Customer], system: str
+) -> float:
+    """The time of the next arrival, completion or extinction."""
+    at_risk = waiting if system == "start" else waiting + serving
+    return min([arrival, *(one.finish for one in serving), *(one.extinction for one in at_risk)])
+
+
 def run(
     customers: Iterable[Customer],
-    policy: Policy,
+    policy: Rule,
     system: str,
     servers: int,
-    reserve: int = 0,
-    urgent: float = 0,
-    vacations: Sequence[Sequence[float]] = (),
-    tick: float = inf,
+    choose: Step = choose,
+    next_event: Step = next_event,
 ) -> Iterator[Customer]:
     """Jump from event to event. Take customers in order of arrival, yield them as they go."""
-    ask, coming = asker(policy), iter(customers)
-    # The times at which a server goes on vacation, and at which one comes back.
-    goes, returns = ([*sorted(spell[k] for spell in vacations), inf] for k in (0, 1))
+    ask, coming = Asker(policy, FACTS, WORDS), iter(customers)
     waiting: list[Customer] = []
     serving: list[Customer] = []
     newcomer = next(coming, None)
@@ -169,80 +146,47 @@ def run(
         # 2. Fill the free servers.
         if system == "preempt":  # Nobody keeps a server by right.
             waiting, serving = sorted(waiting + serving, key=lambda one: one.position), []
-        gone, back = bisect_right(goes, now), bisect_right(returns, now)
-        free = servers - (gone - back) - len(serving)
-        serving += begin(choose(ask, waiting, free, now, reserve, urgent), now)
+        serving += begin(choose(ask, waiting, servers - len(serving), now), now)
         if system == "start":  # Lose those who could still have started just now.
             waiting = expire(waiting, now)
-        yield from (one for one in present if one.departure <= now)
 
-        # 3. When does something next happen?
-        events = [newcomer.arrival if newcomer else inf, goes[gone], returns[back]]
-        events += [one.finish for one in serving]
-        at_risk = {"start": waiting, "unaware": []}.get(system, waiting + serving)
-        events += [one.extinction for one in at_risk]
-        events += [t for one in waiting if reserve and (t := one.extinction - urgent) > now]
-        if (waiting or serving) and now < now + tick < min(events) < inf:
-            events.append(now + tick)  # Choose again, although nothing has happened.
-        now = min(events)
+        # 3. See off those who have gone, and move on.
+        yield from (one for one in present if one.departure <= now)
+        now = next_event(now, newcomer.arrival if newcomer else inf, waiting, serving, system)
     yield from waiting  # They were told to wait, and never give up.
 
 
-def rule_of(policy: str | Policy) -> Policy:
+FACTS, WORDS = tuple(facts(Customer(0, 0, 0, 0), 0, 0)), ("wait", "drop")
+edf, fifo, lifo = ste, fcfs, lcfs
+RULES: dict[str, Rule] = dict(ste=ste, fcfs=fcfs, lcfs=lcfs, ldf=ldf)
+POLICIES = tuple(RULES)
+RULES.update(adaptive_lifo=adaptive_lifo, edf=edf, fifo=fifo, lifo=lifo, lifo_pr=lifo)
+
+
+def rule_of(policy: str | Rule) -> Rule:
     """Return the function that a policy's name stands for."""
-    if not (callable(policy) or str(policy) in RULES):
-        raise ValueError(f"policy is {policy!r}, but must be one of: {', '.join(RULES)}")
-    return policy if callable(policy) else RULES[policy]
-
-
-def system_of(system: Any, preemptive: bool | None = None, among: Sequence[str] = SYSTEMS) -> str:
-    """Return the system's name. Preemption makes "end", which is then the default, "preempt"."""
-    if preemptive not in (None, True, False):
-        raise ValueError(f"preemptive is {preemptive!r}, but must be True or False")
-    if preemptive is not None and system in (None, "end"):
-        return "preempt" if preemptive else "end"
-    if system not in among:
-        raise ValueError(f"system is {system!r}, but here must be one of: {', '.join(among)}")
-    if preemptive not in (None, system == "preempt"):
-        raise ValueError(f"preemptive is {preemptive}, but system is {system!r}")
-    return system
+    return policy if callable(policy) else RULES[one_of("policy", policy, RULES)]
 
 
 def replay(
-    arrival: Sequence[float],
-    service: Sequence[float],
-    deadline: Sequence[float],
+    arrival: Iterable[float],
+    service: Iterable[float],
+    deadline: Iterable[float],
     *,
     servers: int,
-    policy: str | Policy,
+    policy: str | Rule,
     system: str | None = None,
     preemptive: bool | None = None,
     **options: Any,
 ) -> SimpleNamespace:
-    """Run a list of customers, and report on them in the same order. `options` go to `run`.
+    """Run customers, and report on them in the same order. `options` go to `extras.varied`.
 
     >>> replay([0, 1, 2], [3, 3, 3], [0, 9, 1], servers=1, policy=ste, system="start").start
     [0, 6, 3]
     """
-    if servers < 1:
-        raise ValueError(f"servers is {servers}, but must be at least 1")
-    rows = list(zip(arrival, service, deadline, strict=True))
-    if not all(0 <= time < inf and 0 < need < inf and limit >= 0 for time, need, limit in rows):
-        raise ValueError("each arrival and deadline must be >= 0, and each service > 0")
-    order = sorted(range(len(rows)), key=lambda job: rows[job][0])
-    by_job = {job: Customer(position, *rows[job]) for position, job in enumerate(order)}
-    system = system_of(system, preemptive, ALL_SYSTEMS)
-    list(run(by_job.values(), rule_of(policy), system, servers, **options))
-
-    everyone = [by_job[job] for job in range(len(rows))]
-    spells = sorted((start, job, end) for job in order for start, end in by_job[job].spells)
-    starts, jobs, ends = ([spell[k] for spell in spells] for k in range(3))
-    return SimpleNamespace(
-        served=[one.served(system) for one in everyone],
-        start=[one.spells[0][0] if one.spells else nan for one in everyone],
-        departure=[one.departure for one in everyone],
-        leave=[one.departure for one in everyone],
-        sojourn=[one.departure - one.arrival for one in everyone],
-        work=[one.service - one.owed for one in everyone],
-        segments=SimpleNamespace(job=jobs, start=starts, end=ends),
-    )
+    system = system_of(system, preemptive, extras.ALL_SYSTEMS)
+    rows = extras.by_arrival(arrival, service, deadline, servers)
+    customers = {job: Customer(position, *rows[job]) for position, job in enumerate(rows)}
+    steps = extras.varied(choose, next_event, system, **options)
+    list(run(customers.values(), rule_of(policy), system, servers, *steps))
+    return extras.report(customers, system)

@@ -3,15 +3,16 @@
 import copy
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from schedbook._core import inputs
 from schedbook._core.inputs import Seed
 from schedbook._core.rules import Rule
-from schedbook.deadlines import plain
-from schedbook.deadlines.simulation import Facility, as_keys, one_by_one
+from schedbook.deadlines import extras, simulation
+from schedbook.deadlines._kernels.engine import Engine, has_words
+from schedbook.deadlines.facility import Facility
 from schedbook.deadlines.workloads import Customers, Workload
 
 MOST_PRESENT = 10**6
@@ -57,9 +58,13 @@ def summarise(
     0.5
     """
     count = inputs.count("count", count, least=1)
-    system = plain.system_of(system, preemptive, plain.ALL_SYSTEMS)
-    facility = Facility(servers, policy, system, reserve, urgent, tick=tick)
-    if facility.fixed:
+    system = extras.system_of(system, preemptive, extras.ALL_SYSTEMS)
+    facility = Facility(servers, policy, system, reserve, urgent, (), tick)
+    if facility.has_kernel and count <= simulation.SMALL:
+        run = simulation.serve(facility, workload.customers(count, seed=seed), record=False)
+        work, wasted = run.work.sum(), (run.work * ~run.served).sum()
+        return Summary(count, int(run.served.sum()), float(work), float(wasted))
+    if facility.has_kernel:
         unused = copy.deepcopy(seed)
         if summary := _in_blocks(facility, workload.blocks(count, seed=seed), count):
             return summary
@@ -69,24 +74,25 @@ def summarise(
 
 def _in_blocks(facility: Facility, blocks: Iterable[Customers], count: int) -> Summary | None:
     """Run the kernel, or give up as soon as the rule answers with a word."""
-    key = None if facility.built_in else np.empty(0)
+    engine = Engine(facility)
+    answers: list[Any] = []
     present = np.empty((4, 0))  # Rows: arrival, service still owed, deadline, service received.
     drawn, served, work, wasted = 0, 0, 0.0, 0.0
     for block in blocks:
-        if key is not None:
-            if (fresh := as_keys(facility.answers(*block, first=drawn))) is None:
+        if engine.needs_answers:
+            answers += facility.answers(*block, first=drawn)
+            if has_words(answers):
                 return None
-            key = np.concatenate([key, fresh])
         drawn += len(block.arrival)
         until = block.arrival[-1] if drawn < count else math.inf
         columns = zip(present, (*block, np.zeros(len(block.arrival))), strict=True)
         arrival, owed, deadline, received = map(np.concatenate, columns)
-        outcome = facility.serve(arrival, owed, deadline, until, key=key)
+        outcome = engine.serve(arrival, owed, deadline, answers, until)
 
         given, lost = outcome.work, ~outcome.served
         received += given
         staying = np.flatnonzero(lost & (arrival + facility.patience(deadline) >= until))
-        if facility.settles_on_arrival or drawn == count:
+        if engine.settles_on_arrival or drawn == count:
             staying = staying[:0]
         elif facility.system != "preempt":
             staying = staying[np.isnan(outcome.start[staying])]
@@ -96,13 +102,13 @@ def _in_blocks(facility: Facility, blocks: Iterable[Customers], count: int) -> S
         work, wasted = work + given.sum(), wasted + (received * lost).sum()
         still_owed = owed[staying] - given[staying]
         present = np.array([arrival[staying], still_owed, deadline[staying], received[staying]])
-        key = None if key is None else key[staying]
+        answers = [answers[i] for i in staying] if answers else []
     return Summary(count, served, float(work), float(wasted))
 
 
 def _plainly(facility: Facility, blocks: Iterable[Customers], count: int) -> Summary:
     served, work, wasted = 0, 0.0, 0.0
-    for gone, one in enumerate(facility.run_plainly(one_by_one(blocks))):
+    for gone, one in enumerate(simulation.run_plainly(facility, blocks)):
         _check_room(one.position - gone)
         given, in_time = one.service - one.owed, one.served(facility.system)
         served, work = served + in_time, work + given

@@ -27,19 +27,19 @@ _SLACK = 64
 def serve_oldest(
     arrival: Floats, service: Floats, deadline: Floats, aborts: bool, free: Floats
 ) -> tuple[Flags, Floats, Floats]:
-    """Return served, start and leave under FCFS, which settles each fate on arrival."""
+    """Return served, start and departure under FCFS, which settles each fate on arrival."""
     count = len(arrival)
-    served, start, leave = np.zeros(count, np.bool_), np.empty(count), np.empty(count)
+    served, start, departure = np.zeros(count, np.bool_), np.empty(count), np.empty(count)
     for customer in range(count):
         now, extinction = max(arrival[customer], free[0]), arrival[customer] + deadline[customer]
         if _too_late(now, extinction, aborts):
-            start[customer], leave[customer] = np.nan, extinction
+            start[customer], departure[customer] = np.nan, extinction
             continue
         finish = now + service[customer]
         served[customer] = not aborts or finish <= extinction
-        start[customer], leave[customer] = now, min(finish, extinction) if aborts else finish
-        occupy(free, leave[customer])
-    return served, start, leave
+        start[customer], departure[customer] = now, min(finish, extinction) if aborts else finish
+        occupy(free, departure[customer])
+    return served, start, departure
 
 
 @kernel
@@ -55,13 +55,13 @@ def serve_by_priority(
     now: float,
     until: float,
 ) -> tuple[Flags, Floats, Floats]:
-    """Return served, start and leave without preemption.
+    """Return served, start and departure without preemption.
 
     `free` holds the latest leaving times so far, one per server. Unless it is empty, `spare` does
     the same for the servers not held in reserve, so ``spare[0]`` is when one of those comes free.
     """
     count = len(arrival)
-    served, start, leave = np.zeros(count, np.bool_), np.full(count, np.nan), extinction.copy()
+    served, start, departure = np.zeros(count, np.bool_), np.full(count, np.nan), extinction.copy()
     keys, queue = np.empty(count), np.empty(count, np.int64)
     waiting, crowded, newcomer = 0, _SLACK, 0
     while waiting or newcomer < count:
@@ -83,7 +83,7 @@ def serve_by_priority(
             finish = now + service[customer]
             served[customer] = not aborts or finish <= extinction[customer]
             stop = min(finish, extinction[customer]) if aborts else finish
-            start[customer], leave[customer] = now, stop
+            start[customer], departure[customer] = now, stop
             occupy(free, stop)
             if len(spare) and stop > spare[0]:
                 occupy(spare, stop)
@@ -92,7 +92,7 @@ def serve_by_priority(
         if waiting > crowded:
             waiting = purge(keys, queue, waiting, extinction, now)
             crowded = 2 * waiting + _SLACK
-    return served, start, leave
+    return served, start, departure
 
 
 @kernel
@@ -132,12 +132,12 @@ def serve_preemptively(
     now: float,
     until: float,
 ) -> tuple[Flags, Floats, Floats, Floats, Floats]:
-    """Return served, start, leave, the service still owed, and rows of (customer, from, to).
+    """Return served, start, departure, the service still owed, and rows of (customer, from, to).
 
     There are ``on_duty[k]`` servers from time ``shifts[k]``. The first shift starts at time 0.
     """
     count = len(arrival)
-    served, start, leave = np.zeros(count, np.bool_), np.full(count, np.nan), extinction.copy()
+    served, start, departure = np.zeros(count, np.bool_), np.full(count, np.nan), extinction.copy()
     owed, since = service.copy(), np.full(count, np.nan)  # `since` is NaN when not in service.
     keys, queue = np.empty(count), np.empty(count, np.int64)
     # Two heaps of those in service: the next to stop, and the least favoured. The first has a
@@ -153,7 +153,7 @@ def serve_preemptively(
                 continue
             if record:
                 spells.append((float(customer), since[customer], now))
-            served[customer], leave[customer] = finish <= now, now
+            served[customer], departure[customer] = finish <= now, now
             owed[customer], since[customer], busy = finish - now, np.nan, busy - 1
         while newcomer < count and arrival[newcomer] <= now:
             push(keys, queue, waiting, key[newcomer], newcomer)
@@ -205,7 +205,7 @@ def serve_preemptively(
     table = np.empty((len(spells), 3))
     for row, spell in enumerate(spells):
         table[row, 0], table[row, 1], table[row, 2] = spell
-    return served, start, leave, owed, table
+    return served, start, departure, owed, table
 
 
 @kernel

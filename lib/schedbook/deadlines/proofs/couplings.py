@@ -11,8 +11,9 @@ import numpy as np
 
 from schedbook._core.inputs import Seed, amounts, count, counts, generator_from, one_of
 from schedbook._core.rules import Rule
+from schedbook.deadlines.extras import SYSTEMS, system_of
 from schedbook.deadlines.optimum import Chooser
-from schedbook.deadlines.plain import POLICIES, RULES, SYSTEMS, system_of
+from schedbook.deadlines.plain import POLICIES, RULES
 from schedbook.deadlines.proofs.dominance import Multiset, dominates
 from schedbook.deadlines.proofs.emulators import matched, printed
 from schedbook.deadlines.proofs.scenarios import Scenario
