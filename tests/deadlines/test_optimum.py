@@ -148,7 +148,7 @@ def test_own_chances_decimals_gaps_and_nobody():
         ({"p": None, "service": {1: HALF}}, "add up to 1/2"),
         ({"policy": "best"}, "policy"),
         ({"policy": least_laxity}, "no service time is known"),
-        ({"policy": lambda deadline: None}, "must return one number"),
+        ({"policy": lambda deadline: None}, "must return a number"),
         ({"policy": lambda now: 1 / now}, "raised ZeroDivisionError"),
         ({"policy": lambda **facts: 0}, "nothing by name"),
         ({"away": {0: 2}}, r"away\[0\]"),
