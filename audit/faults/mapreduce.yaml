@@ -2,6 +2,11 @@
   file: mapreduce/_kernels/crowded_slot.py
   old: "key = map_left + reduce_left"
   new: "key = -map_left - reduce_left"
+  notebook: mapreduce/theorem-2.ipynb
+- name: mapreduce-plain-srpt-reversed
+  file: mapreduce/plain.py
+  old: "return map_left + reduce_left"
+  new: "return -map_left - reduce_left"
   notebook: mapreduce/theorem-1.ipynb
 - name: mapreduce-lrpt-reversed
   file: mapreduce/_kernels/crowded_slot.py

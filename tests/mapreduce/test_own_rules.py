@@ -145,8 +145,8 @@ def test_a_rule_of_fixed_facts_is_read_once_for_each_job(answer, size):
         (lambda position: math.nan if position == 3 else 0, "NaN.*position=3"),
         (lambda position, now: (0, math.nan if position == 3 else 0), "NaN.*position=3"),
         (lambda map_left: 1 / map_left, "ZeroDivisionError.*map_left=0"),
-        (lambda position: (0, 1) if position % 2 else 0, "a tuple for every job"),
-        (lambda position, now: (0, 1) if position % 2 else 0, "a tuple for every job"),
+        (lambda position: (0, 1) if position % 2 else 0, "tuples always or never.*position=1"),
+        (lambda position, now: (0, 1) if position % 2 else 0, "tuples always or never.*position=1"),
     ],
 )
 def test_a_fault_in_a_rule_is_an_error(rule, message, simulator, size):

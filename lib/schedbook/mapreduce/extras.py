@@ -32,12 +32,8 @@ def in_use(machines: int, idle: int) -> int:
     return int(machines) - int(idle)
 
 
-def schedule(jobs: list[Any], slots: Iterable[list[Row]]) -> list[Row]:
-    """Follow a run to its end, and return its rows with the tasks of dropped jobs cut short."""
-    try:
-        rows = [row for slot in slots for row in slot]
-    except TypeError as error:  # A rule's own faults come as ValueError, so two keys have met.
-        raise ValueError("policy must return a tuple for every job, or for none") from error
+def cut_short(jobs: list[Any], rows: list[Row]) -> list[Row]:
+    """End the tasks of dropped jobs in the slot in which those jobs left."""
     return [(j, m, t, min(n, jobs[j].departure + 1 - t), r) for j, m, t, n, r in rows]
 
 
@@ -53,9 +49,9 @@ def spells(rows: Iterable[Row]) -> list[list[int]]:
     return sorted(joined, key=lambda spell: (spell[1], spell[0]))
 
 
-def outcome(jobs: list[Any], slots: Iterable[list[Row]]) -> SimpleNamespace:
-    """Follow a run to its end, and report it in lists, under the names that `Outcome` uses."""
-    rows = schedule(jobs, slots)
+def outcome(jobs: list[Any], rows: list[Row]) -> SimpleNamespace:
+    """Report a finished run in lists, under the names that `Outcome` uses."""
+    rows = cut_short(jobs, rows)
     sojourn = [job.departure - job.arrival + 1 for job in jobs]  # Both end slots count.
     served = [job.departure < math.inf and not job.dropped for job in jobs]
     return SimpleNamespace(

@@ -7,7 +7,7 @@ gets all the machines that it can use, then the next, and ties go to the older j
 import heapq
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from types import SimpleNamespace
 from typing import Any
 
@@ -49,12 +49,12 @@ def maps_first(map_left: float) -> float:
 
 
 class Job:
-    def __init__(self, position: int, arrival: int, map_work: int, tasks: list[int]) -> None:
+    def __init__(self, position: int, arrival: int, map_work: int, tasks: Sequence[int]) -> None:
         self.position, self.arrival = position, arrival
         self.map_work = self.map_left = map_work
         self.reduce_work = self.reduce_left = sum(tasks)
-        self.tasks = [size for size in tasks if size]  # Reduce work that holds no machine.
-        self.running: list[int] = []  # The units left of each task that keeps its machine.
+        self.tasks = tuple(filter(None, tasks))  # Reduce work that holds no machine.
+        self.running: tuple[int, ...] = ()  # The units left of each task that keeps its machine.
         self.given = 0  # The free machines that it has been given in this slot.
         self.urgent = 0  # Its map units that ASRPT's shadow serves in this slot.
         self.dropped = False
@@ -100,9 +100,10 @@ def hand_out(present: list[Job], free: int, now: int, rule: Asker, preemptive: b
 
     def ask(job: Job) -> None:
         answer = rule(facts(job, now, len(asking)))
-        if answer not in WORDS:
+        if answer in WORDS:
+            job.dropped = answer == "drop"
+        else:
             heapq.heappush(queue, (answer, job.arrival, job.position, job))
-        job.dropped = answer == "drop"
 
     for job in asking:
         ask(job)
@@ -122,13 +123,12 @@ def work(job: Job, now: int, preemptive: bool) -> list[Row]:
         job.map_left -= job.given
     elif preemptive and job.tasks:
         job.reduce_left -= job.given
-        job.tasks[0] -= job.given
-        if job.tasks[0] == 0:
-            del job.tasks[0]
+        left, later = job.tasks[0] - job.given, job.tasks[1:]
+        job.tasks = (left, *later) if left else later
     else:
         job.reduce_left -= len(job.running) + job.given
         started, job.tasks = job.tasks[: job.given], job.tasks[job.given :]
-        job.running = [left - 1 for left in job.running + started if left > 1]
+        job.running = tuple([left - 1 for left in job.running + started if left > 1])
         rows = [(job.position, 1, now, size, True) for size in started]
     job.given = job.urgent = 0
     if job.dropped or job.map_left == job.reduce_left == 0:
@@ -188,4 +188,5 @@ def replay(
     preemptive = flag("preemptive", preemptive)
     jobs = [Job(*row) for row in job_rows(arrival, map_work, reduce_tasks, pooled=preemptive)]
     rule = policy if callable(policy) else RULES[one_of("policy", policy, RULES)]
-    return outcome(jobs, run(jobs, in_use(machines, idle), rule, preemptive))
+    slots = run(jobs, in_use(machines, idle), rule, preemptive)
+    return outcome(jobs, [row for slot in slots for row in slot])

@@ -1,6 +1,5 @@
 """Run a list of jobs through the machines under one scheduler."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -188,19 +187,17 @@ def _follow(system: _System, rule: Rule) -> Result:
 
 def _in_plain(system: _System, name: str, rule: Rule) -> Result:
     (arrival, map_work, tasks), summary, machines, mode, record = system
-    lists = summary.total[:, None].tolist() if mode == slot_loop.POOLED else tasks.tolist()
-    jobs = list(map(plain.Job, range(len(lists)), arrival.tolist(), map_work.tolist(), lists))
+    sizes = zip(summary.total.tolist()) if mode == slot_loop.POOLED else tasks.tolist()
+    jobs = list(map(plain.Job, range(len(arrival)), arrival.tolist(), map_work.tolist(), sizes))
     most = _MOST_SLOTS + _SLOTS_PER_ITEM * (len(arrival) + len(tasks.size))
-
-    def slots() -> Iterator[list[extras.Row]]:
-        for count, rows in enumerate(plain.run(jobs, machines, rule, mode != slot_loop.RIGID)):
-            if count == most:
-                raise _too_long(name)
-            yield rows if record else []
-
-    rows = np.array(extras.schedule(jobs, slots()), np.int64).reshape(-1, 5)
+    rows: list[extras.Row] = []
+    for count, slot in enumerate(plain.run(jobs, machines, rule, mode != slot_loop.RIGID)):
+        if count == most:
+            raise _too_long(name)
+        rows += slot if record else []
     departure = np.array([job.departure for job in jobs], None if jobs else np.int64)
-    return departure, np.isfinite(departure) & ~np.array([job.dropped for job in jobs], bool), rows
+    served = np.isfinite(departure) & ~np.array([job.dropped for job in jobs], bool)
+    return departure, served, np.array(extras.cut_short(jobs, rows), np.int64).reshape(-1, 5)
 
 
 def _in_kernel(system: _System, name: str, code: int, keys: Floats | None = None) -> Result:
