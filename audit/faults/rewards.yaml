@@ -4,7 +4,7 @@
   new: "math.log(reward)"
   notebook: rewards/lemmas.ipynb
 - name: rewards-sharing-formula
-  file: rewards/optimum.py
+  file: rewards/batch.py
   old: "/ (sum(speed) + decays[job])"
   new: "/ (rates[job] + decays[job])"
   notebook: rewards/lemmas.ipynb

@@ -19,18 +19,15 @@ def python_alone(code, folder):
     return subprocess.run(command, cwd=folder, check=True, text=True, capture_output=True).stdout
 
 
-def test_it_runs_when_copied_alone(tmp_path):
-    shutil.copy(plain.__file__, tmp_path)
-    call = "plain.replay([0, 1], [3, 1], [1, 5], [1, 1], policy='greedy', decay=1)"
-    assert python_alone(f"import plain; print({call}.departure == [4, 2])", tmp_path) == "True\n"
-
-
-def test_the_exact_solvers_need_only_the_standard_library(tmp_path):
-    for name in ("rewards/plain.py", "rewards/optimum.py", "_core/scalars.py"):
+def test_the_model_and_the_exact_solvers_need_only_the_standard_library(tmp_path):
+    own = [f"rewards/{name}.py" for name in ("plain", "extras", "optimum", "batch", "slotted")]
+    for name in (*own, "_core/rules.py", "_core/scalars.py"):
         (tmp_path / "schedbook" / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(Path(plain.__file__).parents[1] / name, tmp_path / "schedbook" / name)
-    code = "from schedbook.rewards.optimum import *; print(slotted_value([(0, 3, 1, 1)], slots=1))"
-    assert python_alone(code, tmp_path) == "3\n"
+    code = "from schedbook.rewards import optimum, plain; "
+    code += "print(optimum.slotted_value([(0, 3, 1, 1)], slots=1), "
+    code += "plain.replay([0, 1], [3, 1], [1, 5], 1, policy='greedy', decay=1).departure == [4, 2])"
+    assert python_alone(code, tmp_path) == "3 True\n"
 
 
 def test_fractions_stay_exact():
@@ -62,10 +59,11 @@ def test_jobs_that_have_left_are_not_asked_about():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"size": [float("nan")]}, "must be finite"),
+        ({"size": [float("nan")]}, r"size\[0\] is nan"),
         ({"policy": "srpt"}, "policy is 'srpt'"),
-        ({"policy": lambda: None}, "not None"),
-        ({"policy": lambda: float("nan")}, "not nan"),
+        ({"policy": lambda: None}, "`return` missing.* position=0"),
+        ({"policy": lambda: float("nan")}, "returned NaN"),
+        ({"policy": lambda: next(iter(()))}, "StopIteration.* position=0"),
         ({"preemptive": "no"}, "preemptive is 'no'"),
         ({"policy": "ps", "preemptive": False}, "without preemption"),
     ],

@@ -1,6 +1,9 @@
 import functools
 import inspect
 import math
+import subprocess
+import sys
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -39,6 +42,12 @@ def copy_of(rule):
     return namespace[rule.__name__]
 
 
+def in_kernel(*jobs, **options):
+    """Take the path of large inputs, however few the jobs are."""
+    with patch.object(simulation, "SMALL", -1):
+        return replay(*jobs, **options)
+
+
 def assert_same(fast, slow, names=("departure", "sojourn", "reward", "served")):
     for name in names:
         assert getattr(fast, name).tolist() == pytest.approx(getattr(slow, name), abs=1e-10)
@@ -50,15 +59,61 @@ def assert_same(fast, slow, names=("departure", "sojourn", "reward", "served")):
     [(policy, True) for policy in (*POLICIES, own_rule, choosy, in_the_background, adaptive)]
     + [(policy, False) for policy in ("greedy", "lifo_pr", "fifo", own_rule, choosy)],
 )
-@given(jobs=job_lists, decays=st.lists(st.sampled_from([0.25, 1]), min_size=12, max_size=12))
+@given(jobs=job_lists, decays=st.lists(st.sampled_from([0, 0.25, 1]), min_size=12, max_size=12))
 def test_replay_agrees_with_the_plain_model(policy, preemptive, common, jobs, decays):
-    decay = 0.5 if common else decays[: len(jobs[0])]
+    decay = decays[0] if common else decays[: len(jobs[0])]
     options = {"policy": policy, "decay": decay, "preemptive": preemptive}
-    slow, recorded = plain.replay(*jobs, **options), replay(*jobs, **options, record=True)
-    assert_same(replay(*jobs, **options), slow)
-    assert_same(recorded, slow, ["departure", "accrued"])
-    if policy not in ("ps", in_the_background):
-        assert_same(recorded.segments, slow.segments, ["job", "start", "end"])
+    slow = plain.replay(*jobs, **options)
+    for run in (replay, in_kernel):
+        recorded = run(*jobs, **options, record=True)
+        assert_same(run(*jobs, **options), slow)
+        assert_same(recorded, slow, ["departure", "accrued"])
+        if policy not in ("ps", in_the_background):
+            assert_same(recorded.segments, slow.segments, ["job", "start", "end"])
+
+
+@pytest.mark.parametrize("policy", [*POLICIES, choosy])
+def test_small_and_large_inputs_give_the_same_outcome(policy):
+    rng = np.random.default_rng(0)
+    for _ in range(40):  # Rewards that halve in each unit of time tie, but for rounding.
+        jobs = rng.integers(0, 9, 9), rng.integers(0, 9, 9) / 10, 2 ** rng.integers(0, 3, 9), 1
+        options = {"policy": policy, "decay": math.log(2), "record": True}
+        small, large = replay(*jobs, **options), in_kernel(*jobs, **options)
+        for name in ("departure", "sojourn", "reward", "served", "accrued"):
+            np.testing.assert_allclose(
+                getattr(small, name), getattr(large, name), atol=1e-13, strict=True
+            )
+        assert (small._segments is None) == (large._segments is None)
+
+
+def test_a_small_input_does_not_load_numba():
+    code = """import sys; from schedbook import rewards
+for policy in (*rewards.POLICIES, lambda size: size):
+    rewards.replay(range(5), [2] * 5, 1, 1, policy=policy, decay=1, record=True)
+rewards.mean_reward(rewards.Workload(1, 2), policy="lifo_pr", decay=1)
+assert "numba" not in sys.modules"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("run", [replay, in_kernel, plain.replay])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        lambda position: 2**53 + position,
+        lambda position: 10**400 + position,
+        lambda position: (0, position),
+        lambda position, age: (age * 0, 2**64 + position),
+        lambda position: -(2**-position),
+    ],
+)
+def test_keys_are_compared_as_python_compares_them(run, rule):
+    assert list(run([0] * 3, [1] * 3, 1, 1, policy=rule, decay=1).departure) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("run", [replay, in_kernel, plain.replay])
+def test_without_decay_each_job_pays_and_accrues_in_full(run):
+    outcome = run([0, 1], [3, 1], 5, 2, policy="ps", decay=0, record=True)
+    assert (list(outcome.reward), list(outcome.accrued)) == ([5, 5], [30, 10])
 
 
 @pytest.mark.parametrize("decay", [0.1, 100])  # At 100, old jobs are worth less than any float.
@@ -76,7 +131,7 @@ def test_built_in_and_fixed_rules_go_to_a_kernel(policy, monkeypatch):
     jobs = [0, 1, 1], [3, 1, 2], [3, 4, 0], [1, 1, 1]
     slow = plain.replay(*jobs, policy=policy, decay=1)
     monkeypatch.delattr(plain, "replay")
-    assert_same(replay(*jobs, policy=policy, decay=1), slow)
+    assert_same(in_kernel(*jobs, policy=policy, decay=1), slow)
 
 
 class Weighted:
@@ -84,7 +139,7 @@ class Weighted:
         return weight * worth
 
 
-@pytest.mark.parametrize("run", [replay, plain.replay])
+@pytest.mark.parametrize("run", [replay, in_kernel, plain.replay])
 @pytest.mark.parametrize(
     "rule",
     [
@@ -111,7 +166,8 @@ def test_float32_keeps_the_tie_of_a_departure_and_an_arrival():
 
 def test_every_listed_fact_is_given():
     job = plain.Job(arrival=1, size=5, reward=8, rate=7, decay=math.log(2), position=6, left=4)
-    facts = plain.ask(dict, simulation.FACTS, job, now=3, queue_length=9)
+    facts = plain.ask(dict, job, now=3, queue_length=9)
+    assert tuple(facts) == plain.FACTS
     assert facts == pytest.approx(
         dict(arrival=1, position=6, reward=8, rate=7, decay=math.log(2), size=5)
         | dict(now=3, age=2, worth=2, attained=1, queue_length=9)
@@ -122,8 +178,9 @@ def test_every_listed_fact_is_given():
     ("policy", "departure"),
     [("fifo", [3, 5, 6]), ("lifo_pr", [6, 4, 3]), ("greedy", [6, 3, 4]), ("ps", [6, 6, 5])],
 )
-def test_three_jobs_by_hand(policy, departure):
-    outcome = replay([0, 1, 2], [3, 2, 1], [1, 9, 1], [1, 1, 1], policy=policy, decay=1)
+@pytest.mark.parametrize("run", [replay, in_kernel])
+def test_three_jobs_by_hand(run, policy, departure):
+    outcome = run([0, 1, 2], [3, 2, 1], [1, 9, 1], [1, 1, 1], policy=policy, decay=1)
     assert outcome.departure.tolist() == departure
 
 
@@ -140,8 +197,9 @@ def test_no_policy_accrues_more_than_greedy(jobs):
     assert totals[0] >= max(totals) - 1e-12
 
 
-def test_greedy_tells_close_rewards_apart_at_large_timestamps():
-    outcome = replay([2e9, 2e9], [1, 1], [1 + 1e-9, 1], [1, 1], policy="greedy", decay=1000)
+@pytest.mark.parametrize("run", [replay, in_kernel])
+def test_greedy_tells_close_rewards_apart_at_large_timestamps(run):
+    outcome = run([2e9, 2e9], [1, 1], [1 + 1e-9, 1], [1, 1], policy="greedy", decay=1000)
     assert outcome.sojourn.tolist() == [1, 2]
 
 
@@ -153,7 +211,10 @@ def test_greedy_tells_close_rewards_apart_at_large_timestamps():
         ({"reward": [1, math.inf]}, r"reward\[1\] is inf"),
         ({"rate": [1, 0]}, r"rate\[1\] is 0"),
         ({"size": [1]}, "size has 1 entries"),
-        ({"decay": 0}, "decay is 0"),
+        ({"decay": -1}, "decay is -1"),
+        ({"rate": 0}, "rate is 0"),
+        ({"policy": lambda: next(iter(()))}, "StopIteration.* position=0"),
+        ({"policy": lambda position: (1,) if position else 1}, "tuple.* position=1"),
         ({"decay": [1]}, "decay has 1 entries"),
         ({"policy": "srpt"}, "policy is 'srpt'"),
         ({"policy": lambda deadline: deadline}, "asks for 'deadline'"),
@@ -165,10 +226,11 @@ def test_greedy_tells_close_rewards_apart_at_large_timestamps():
         ({"policy": "ps", "preemptive": False}, "preemptive is False"),
     ],
 )
-def test_bad_input_is_named(change, message):
+@pytest.mark.parametrize("run", [replay, in_kernel])
+def test_bad_input_is_named(run, change, message):
     good = dict(arrival=[0, 1], size=[1, 1], reward=[1, 1], rate=[1, 1], policy="fifo", decay=1)
     with pytest.raises(ValueError, match=message):
-        replay(**good | change)
+        run(**good | change)
 
 
 @pytest.mark.parametrize("name", ["accrued", "segments"])

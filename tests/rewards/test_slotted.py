@@ -101,6 +101,7 @@ def test_ties_go_to_the_newer_job():
         ({"preemptive": "no"}, "preemptive is 'no'"),
         ({"policy": lambda size: size}, "'size'"),
         ({"policy": lambda age: 1 / age}, "ZeroDivisionError"),
+        ({"policy": lambda: next(iter(()))}, "StopIteration.* position=0"),
         ({"policy": lambda: math.nan}, "returned NaN"),
     ],
 )

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from schedbook._core.compiled import compiled
 from schedbook._core.inputs import Floats, amount
 from schedbook._core.rules import Rule
 from schedbook.rewards._kernels.busy_period import delay_exponent
@@ -43,7 +42,7 @@ def mean_reward(workload: Workload, *, policy: str | Rule, decay: float) -> floa
         return greedy_reward_rate(inflow, rates, workload.reward, decay) / float(inflow.sum())
     reward = finite_mean("reward", workload.reward)
     if policy == "lifo_pr":
-        discount = rates / (rates + compiled(delay_exponent)(inflow, rates, decay))
+        discount = rates / (rates + delay_exponent(inflow, rates, decay))
     elif _idle(inflow, rates) <= 0:
         return 0.0
     elif policy == "fifo":

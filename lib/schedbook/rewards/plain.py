@@ -2,18 +2,21 @@
 
 A rule names the facts that it wants to see about a job, from those listed in `ask`. It answers
 with a key, and the smallest key is served. It may also answer "wait" (not this job, for now),
-"drop" (the job leaves unserved) or "share" (split the server among such jobs).
+"drop" (the job leaves unserved) or "share" (split the server among such jobs). The checks on
+input and the results are in `extras`.
 """
 
-import inspect
 import math
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
 
-Rule = Callable[..., Any]
+from schedbook._core.rules import Asker
+from schedbook._core.rules import Rule as Rule
+from schedbook._core.scalars import flag, one_of
+from schedbook.rewards import extras
 
 
 def greedy(reward: float, rate: float, decay: float, age: float) -> float:
@@ -39,6 +42,9 @@ def ps() -> str:
 
 RULES: dict[str, Rule] = {"greedy": greedy, "lifo_pr": lifo_pr, "ps": ps, "fifo": fifo}
 RULES |= {"lifo": lifo_pr, "lcfs": lifo_pr, "fcfs": fifo}
+FIXED_FACTS = ("arrival", "position", "reward", "rate", "decay", "size")
+FACTS = (*FIXED_FACTS, "now", "age", "worth", "attained", "queue_length")
+WORDS = ("wait", "drop", "share")
 
 
 @dataclass(eq=False)
@@ -61,7 +67,7 @@ class Job:
         return self.reward * math.exp(-self.decay * (now - self.arrival))
 
 
-def ask(rule: Rule, names: list[str], job: Job, now: float, queue_length: int) -> Any:
+def ask(rule: Asker, job: Job, now: float, queue_length: int) -> Any:
     """Show a rule the facts that it names, and return its answer about one job."""
     facts = {
         "arrival": job.arrival,
@@ -76,11 +82,7 @@ def ask(rule: Rule, names: list[str], job: Job, now: float, queue_length: int) -
         "attained": job.size - job.left,
         "queue_length": queue_length,
     }
-    answer = rule(**{name: facts[name] for name in names if name in facts})
-    unknown_word = isinstance(answer, str) and answer not in ("wait", "drop", "share")
-    if unknown_word or answer is None or answer != answer:  # Only NaN differs from itself.
-        raise ValueError(f"a rule must return a key, 'wait', 'drop' or 'share', not {answer!r}")
-    return answer
+    return rule(facts)
 
 
 def choose(answers: dict[Job, Any]) -> list[Job]:
@@ -104,7 +106,7 @@ def serve(chosen: list[Job], now: float, until: float) -> float:
     return stop
 
 
-def run(jobs: list[Job], rule: Rule, names: list[str], preemptive: bool) -> None:
+def run(jobs: list[Job], rule: Asker, preemptive: bool) -> None:
     """Take the jobs, in order of arrival, through the server."""
     future, queue = deque(jobs), list[Job]()
     now = jobs[0].arrival if jobs else 0
@@ -113,7 +115,7 @@ def run(jobs: list[Job], rule: Rule, names: list[str], preemptive: bool) -> None
             queue.append(future.popleft())
         next_arrival = future[0].arrival if future else math.inf
 
-        answers = {job: ask(rule, names, job, now, len(queue)) for job in queue}
+        answers = {job: ask(rule, job, now, len(queue)) for job in queue}
         if dropped := [job for job in queue if answers[job] == "drop"]:
             dropped[0].departure = now  # Only the oldest goes. The rest are asked again.
         elif not preemptive and "share" in answers.values():
@@ -130,8 +132,8 @@ def run(jobs: list[Job], rule: Rule, names: list[str], preemptive: bool) -> None
 def replay(
     arrival: Iterable[float],
     size: Iterable[float],
-    reward: Iterable[float],
-    rate: Iterable[float],
+    reward: float | Iterable[float],
+    rate: float | Iterable[float],
     *,
     policy: str | Rule,
     decay: float | Iterable[float],
@@ -147,49 +149,11 @@ def replay(
     >>> replay([0.0, 1.0], [3, 1], [1, 5], [1, 1], policy=greedy, decay=0.1).departure
     [4.0, 2.0]
     """
-    rule = RULES.get(policy) if isinstance(policy, str) else policy
-    if not callable(rule):
-        raise ValueError(f"policy is {policy!r}, but must be a rule or one of: {', '.join(RULES)}")
-    if preemptive not in (True, False):
-        raise ValueError(f"preemptive is {preemptive!r}, but must be True or False")
-    fixed = getattr(rule, "keywords", {})  # What a partial has set stays set.
-    names = [name for name in inspect.signature(rule).parameters if name not in fixed]
-
-    arrival = list(arrival)
-    decays = decay if isinstance(decay, Iterable) else [decay] * len(arrival)
-    rows = list(zip(arrival, size, reward, rate, decays, strict=True))
-    for row in rows:
-        if not (all(0 <= value < math.inf for value in row) and min(row[3:]) > 0):
-            raise ValueError(f"job {row} must be finite and >= 0, with rate and decay > 0")
+    rule = policy if callable(policy) else RULES[one_of("policy", policy, RULES)]
+    rows = extras.checked_rows(arrival, size, reward, rate, decay)
     jobs = [Job(*row, left=row[1]) for row in rows]
     in_order = sorted(jobs, key=lambda job: job.arrival)
     for position, job in enumerate(in_order):
         job.position = position
-    run(in_order, rule, names, preemptive)
-
-    return SimpleNamespace(
-        departure=[job.departure for job in jobs],
-        sojourn=[job.departure - job.arrival for job in jobs],
-        reward=[job.worth(job.departure) if job.served else 0.0 for job in jobs],
-        served=[job.served for job in jobs],
-        **({"accrued": list(map(accrued, jobs)), "segments": segments(jobs)} if record else {}),
-    )
-
-
-def accrued(job: Job) -> float:
-    """The integral of the job's index, worth * rate, over the service that it had."""
-    lost = sum((job.worth(start) - job.worth(end)) / among for start, end, among in job.stretches)
-    return lost * job.rate / job.decay
-
-
-def segments(jobs: list[Job]) -> SimpleNamespace:
-    """The unbroken spells of service, in order of start. Those of jobs that share overlap."""
-    spells: list[list[Any]] = []
-    for number, job in enumerate(jobs):
-        for start, end, _ in job.stretches:
-            if spells and spells[-1][1:] == [start, number]:
-                spells[-1][1] = end
-            elif end > start:
-                spells.append([start, end, number])
-    starts, ends, numbers = ([spell[k] for spell in sorted(spells)] for k in range(3))
-    return SimpleNamespace(job=numbers, start=starts, end=ends)
+    run(in_order, Asker(rule, FACTS, WORDS), flag("preemptive", preemptive))
+    return extras.results(jobs, record)

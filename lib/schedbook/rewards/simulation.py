@@ -1,16 +1,16 @@
-"""The fast twin of `plain.replay`: it checks its input, calls a kernel and returns arrays."""
+"""The fast twin of `plain.replay`: it checks its input, and returns arrays."""
 
-import numbers
 from collections.abc import Collection
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from schedbook._core.compiled import compiled
 from schedbook._core.inputs import Floats, Integers, amount, amounts, clock, flag, same_length
-from schedbook._core.rules import Rule, answers_from, guarded, wanted_by
+from schedbook._core.keys import as_floats
+from schedbook._core.rules import Asker, Rule
 from schedbook._core.segments import Segments
 from schedbook._core.vocabulary import policy_name
 from schedbook.rewards import plain
@@ -18,11 +18,11 @@ from schedbook.rewards._kernels.accrual import discounted_shares, discounted_str
 from schedbook.rewards._kernels.keys import priority_keys
 from schedbook.rewards._kernels.priority import serve_by_priority, serve_newest, serve_oldest
 from schedbook.rewards._kernels.sharing import serve_equally
+from schedbook.rewards.plain import FACTS as FACTS
+from schedbook.rewards.plain import WORDS as WORDS
 
 POLICIES = ("greedy", "lifo_pr", "ps", "fifo")
-FIXED_FACTS = ("arrival", "position", "reward", "rate", "decay", "size")
-FACTS = (*FIXED_FACTS, "now", "age", "worth", "attained", "queue_length")
-WORDS = ("wait", "drop", "share")
+SMALL = 32  # Up to this many jobs go to `plain`, which is done long before Numba has loaded.
 
 Truths = NDArray[np.bool_]
 
@@ -88,15 +88,15 @@ def replay(
     ----------
     arrival, size, reward, rate
         One entry per job, in any order: when it arrives, the service it needs, what it would pay
-        if it left at once, and the service rate (> 0) that the policy is told. Arrivals may be
-        dates and sizes durations. Times are then seconds from the first arrival, and `rate` and
-        `decay` are per second.
+        if it left at once, and the service rate (> 0) that the policy is told. One `reward` or
+        `rate` may stand for all jobs. Arrivals may be dates and sizes durations. Times are then
+        seconds from the first arrival, and `rate` and `decay` are per second.
     policy
         ``"greedy"`` serves the largest ``reward * rate * exp(-decay * age)``, ``"lifo_pr"`` the
         newest job, ``"fifo"`` the oldest, and ``"ps"`` all in equal shares. The functions of these
         names in `plain` mean the same. Your own rule is any callable: see the notes.
     decay
-        The rate (> 0) at which rewards decay: one number, or one per job.
+        The rate (>= 0) at which rewards decay: one number, or one per job.
     preemptive
         If false, a job that has started keeps the server until it is done.
     record
@@ -108,10 +108,11 @@ def replay(
 
     Notes
     -----
-    A rule names in its parameters the facts that it wants about a job. It answers with a key, and
-    the smallest is served. It may instead answer ``"wait"`` to decline the job at this choice,
-    ``"drop"`` to send it away unserved, or ``"share"`` to split the server among such jobs when
-    none has a key. Of several to be dropped the oldest goes, and the rest are asked again.
+    A rule names in its parameters the facts that it wants about a job. It answers with a key, a
+    number or a tuple, and the smallest is served. It may instead answer ``"wait"`` to decline the
+    job at this choice, ``"drop"`` to send it away unserved, or ``"share"`` to split the server
+    among such jobs when none has a key. Of several to be dropped the oldest goes, and the rest are
+    asked again.
 
     The fixed facts are `arrival`, `position` (how many jobs came before), `reward`, `rate`, `decay`
     and, outside the theorem, `size`. A rule that asks for no others is read once for each job.
@@ -140,20 +141,18 @@ def replay(
     """
     arrival, size = clock(arrival, size=size)
     arrival, size = amounts("arrival", arrival), amounts("size", size)
-    reward, rate = amounts("reward", reward), amounts("rate", rate, positive=True)
-    same_length(arrival=arrival, size=size, reward=reward, rate=rate)
-    decays = _checked_decay(decay, arrival)
+    same_length(arrival=arrival, size=size)
+    reward = _per_job("reward", reward, arrival)
+    rate = _per_job("rate", rate, arrival, positive=True)
+    columns = arrival, size, reward, rate, _per_job("decay", decay, arrival)
     if not callable(policy) or any(policy is rule for rule in plain.RULES.values()):
         policy = built_in(policy, POLICIES)
     options = policy, flag("preemptive", preemptive), flag("record", record)
 
     if (arrival[:-1] <= arrival[1:]).all():
-        return _replay_sorted(arrival, size, reward, rate, decays, *options)
+        return _replay_sorted(_Jobs(*columns), *options)
     order = np.argsort(arrival, kind="stable")
-    decays = decays[order] if isinstance(decays, np.ndarray) else decays
-    outcome = _replay_sorted(
-        arrival[order], size[order], reward[order], rate[order], decays, *options
-    )
+    outcome = _replay_sorted(_Jobs(*(column[order] for column in columns)), *options)
     return _in_input_order(outcome, order)
 
 
@@ -163,90 +162,102 @@ def built_in(policy: str | Rule, choices: Collection[str]) -> str:
     return policy_name(next(names, policy), choices)
 
 
-def _checked_decay(decay: ArrayLike, arrival: Floats) -> float | Floats:
-    if decay is None or isinstance(decay, numbers.Real):
-        return amount("decay", decay, positive=True)
-    decays = amounts("decay", decay, positive=True)
-    same_length(arrival=arrival, decay=decays)
-    return float(decays[0]) if len(decays) and decays.min() == decays.max() else decays
+class _Jobs(NamedTuple):
+    arrival: Floats
+    size: Floats
+    reward: Floats
+    rate: Floats
+    decay: Floats
+
+    def lists(self) -> dict[str, Any]:
+        return {name: column.tolist() for name, column in self._asdict().items()}
 
 
-def _replay_sorted(
-    arrival: Floats,
-    size: Floats,
-    reward: Floats,
-    rate: Floats,
-    decay: float | Floats,
-    policy: str | Rule,
-    preemptive: bool,
-    record: bool,
-) -> Outcome:
-    segments = accrued = served = None
+def _per_job(name: str, given: ArrayLike, arrival: Floats, positive: bool = False) -> Floats:
+    if not np.iterable(given):
+        return np.broadcast_to(amount(name, given, positive=positive), arrival.shape)
+    column = amounts(name, given, positive=positive)
+    same_length(**{"arrival": arrival, name: column})
+    return column
+
+
+def _replay_sorted(jobs: _Jobs, policy: str | Rule, preemptive: bool, record: bool) -> Outcome:
     if callable(policy):
-        jobs = {"arrival": arrival, "size": size, "reward": reward, "rate": rate}
-        jobs["decay"] = np.full(len(arrival), decay)
-        if not set(wanted_by(policy, FACTS)) <= set(FIXED_FACTS):
-            return _replay_plainly(jobs, guarded(policy, FACTS, WORDS), preemptive, record)
-        facts: dict[str, Any] = jobs | {"position": np.arange(len(size))}
-        answers = answers_from(policy, facts, WORDS)
-        if "share" not in answers:
-            departure, segments, served = _serve_by_answers(jobs, answers, preemptive, record)
-        elif all(answer == "share" for answer in answers):
-            return _replay_sorted(arrival, size, reward, rate, decay, "ps", preemptive, record)
-        else:
-            return _replay_plainly(jobs, lambda position: answers[position], preemptive, record)
-    elif policy == "ps":
-        if not preemptive:
-            raise ValueError("preemptive is False, but policy ps cannot work without preemption")
-        departure = compiled(serve_equally)(arrival, size)
-    elif policy == "fifo" and not record:
-        departure = compiled(serve_oldest)(arrival, size)
-    elif policy == "lifo_pr" and preemptive and not record:
-        departure = compiled(serve_newest)(arrival, size)
-    else:
-        key, drift = priority_keys(policy, arrival, reward, rate, decay)
-        preemptive = preemptive and policy != "fifo"  # So that it rounds as serve_oldest does.
-        departure, job, start, end = compiled(serve_by_priority)(
-            arrival, size, key, drift, preemptive, record
+        return _replay_own(jobs, policy, preemptive, record)
+    if policy == "ps" and not preemptive:
+        raise ValueError("preemptive is False, but policy ps cannot work without preemption")
+    arrival, size, reward, rate, decay = jobs
+    is_small = len(arrival) <= SMALL
+    if policy == "ps" and is_small:
+        return replace(_in_plain(jobs, plain.ps, preemptive, record), _segments=None)
+    if policy == "ps":
+        return _outcome(jobs, compiled(serve_equally)(arrival, size), record)
+    if policy == "fifo" and not (record or is_small):
+        return _outcome(jobs, compiled(serve_oldest)(arrival, size), record)
+    if policy == "lifo_pr" and preemptive and not (record or is_small):
+        return _outcome(jobs, compiled(serve_newest)(arrival, size), record)
+
+    key, drift = priority_keys(policy, arrival, reward, rate, decay)
+    preemptive = preemptive and policy != "fifo"  # So that it rounds as serve_oldest does.
+    if is_small:  # With the kernel's keys, so that rounding breaks a near tie alike at every size.
+        return _in_plain(
+            jobs, plain.greedy if len(drift) else _by_position(key.tolist()), preemptive, record
         )
-        segments = Segments(job, start, end) if record else None
-
-    if record:
-        decays = np.full(len(arrival), decay)
-        if segments is None:
-            accrued = reward * rate * discounted_shares(arrival, departure, decays)
-        else:
-            accrued = reward * rate * discounted_stretches(arrival, decays, *segments)
-
-    sojourn = departure - arrival
-    paid = sojourn * -decay
-    np.exp(paid, out=paid)  # In place, since fresh memory costs more than the arithmetic.
-    paid *= reward
-    if served is not None:
-        paid[~served] = 0
-    return Outcome(departure, sojourn, paid, accrued, segments, served)
+    departure, *spells = compiled(serve_by_priority)(arrival, size, key, drift, preemptive, record)
+    return _outcome(jobs, departure, record, Segments(*spells))
 
 
-def _serve_by_answers(
-    jobs: dict[str, Floats], answers: list[float | str], preemptive: bool, record: bool
-) -> tuple[Floats, Segments | None, Truths]:
-    """Return the departures, the segments and who was served, when each job's answer is fixed."""
-    said = np.array(answers, dtype=object)
-    waits = said == "wait"
-    served = ~waits & (said != "drop")
+def _replay_own(jobs: _Jobs, rule: Rule, preemptive: bool, record: bool) -> Outcome:
+    ask, count = Asker(rule, FACTS, WORDS), len(jobs.arrival)
+    if not set(ask.wants) <= set(plain.FIXED_FACTS):
+        return _in_plain(jobs, rule, preemptive, record)
+    answers = ask.about_all(jobs.lists() | {"position": range(count)})
+    if count and answers.count("share") == count:
+        return _replay_sorted(jobs, "ps", preemptive, record)
+    if count <= SMALL or "share" in answers:
+        return _in_plain(jobs, _by_position(answers), preemptive, record)
+
+    served = np.array([not isinstance(answer, str) for answer in answers], dtype=bool)
+    keys = as_floats([answer for answer in answers if not isinstance(answer, str)])
     # To the kernel, an unserved job is one that goes before all others and takes no time.
-    key = np.full(len(said), -np.inf)
-    key[served] = np.maximum(said[served].astype(np.float64), np.finfo(np.float64).min)
-    departure, job, start, end = compiled(serve_by_priority)(
-        jobs["arrival"], jobs["size"] * served, key, np.empty(0), preemptive, record
+    key = np.full(count, -np.inf)
+    key[served] = np.maximum(keys, np.finfo(np.float64).min)
+    departure, *spells = compiled(serve_by_priority)(
+        jobs.arrival, jobs.size * served, key, np.empty(0), preemptive, record
     )
-    departure[waits] = np.inf
-    return departure, Segments(job, start, end) if record else None, served
+    departure[[job for job in np.flatnonzero(~served) if answers[job] == "wait"]] = np.inf
+    return _outcome(jobs, departure, record, Segments(*spells), served)
 
 
-def _replay_plainly(jobs: dict[str, Floats], rule: Rule, preemptive: bool, record: bool) -> Outcome:
-    lists = {name: column.tolist() for name, column in jobs.items()}
-    run = plain.replay(**lists, policy=rule, preemptive=preemptive, record=record)
+def _by_position(answers: list[Any]) -> Rule:
+    return lambda position: answers[position]
+
+
+def _outcome(
+    jobs: _Jobs,
+    departure: Floats,
+    record: bool,
+    segments: Segments | None = None,
+    served: Truths | None = None,
+) -> Outcome:
+    """Work out the rest from a kernel's departures. With no `segments`, the jobs shared."""
+    arrival, _, reward, rate, decay = jobs
+    sojourn = departure - arrival
+    paid = (sojourn if served is None else np.where(served, sojourn, 0)) * decay
+    # In place, since fresh memory costs more than the arithmetic.
+    np.exp(np.negative(paid, out=paid), out=paid)
+    paid *= reward if served is None else reward * served
+    if not record:
+        return Outcome(departure, sojourn, paid, _served=served)
+    if segments is None:
+        service = discounted_shares(arrival, departure, decay.copy())
+    else:
+        service = discounted_stretches(arrival, decay, *segments)
+    return Outcome(departure, sojourn, paid, reward * rate * service, segments, served)
+
+
+def _in_plain(jobs: _Jobs, rule: Rule, preemptive: bool, record: bool) -> Outcome:
+    run = plain.replay(**jobs.lists(), policy=rule, preemptive=preemptive, record=record)
     departure, sojourn, paid = np.array([run.departure, run.sojourn, run.reward], dtype=np.float64)
     accrued = segments = None
     if record:

@@ -13,7 +13,8 @@ def discounted_stretches(
 ) -> Floats:
     """Return each job's discounted service, given the stretches in which it had the server."""
     decay = decay[job]
-    worth = np.exp(-decay * (start - arrival[job])) * -np.expm1(-decay * (end - start)) / decay
+    length = np.divide(-np.expm1(-decay * (end - start)), decay, out=end - start, where=decay > 0)
+    worth = np.exp(-decay * (start - arrival[job])) * length
     return np.bincount(job, weights=worth, minlength=len(arrival)).astype(np.float64)
 
 
@@ -48,8 +49,10 @@ def _sum_shares(
         ahead[latest] = 0.0
         for event in range(latest - 1, joins[group].min() - 1, -1):
             if present[event]:
-                lost = -math.expm1(-common * (times[event + 1] - times[event]))
-                ahead[event] = lost / (common * present[event]) + (1 - lost) * ahead[event + 1]
+                span = times[event + 1] - times[event]
+                lost = -math.expm1(-common * span)
+                own = lost / (common * present[event]) if common else span / present[event]
+                ahead[event] = own + (1 - lost) * ahead[event + 1]
             else:
                 ahead[event] = 0.0
         for job in group:

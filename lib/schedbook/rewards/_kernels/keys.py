@@ -6,7 +6,7 @@ from schedbook._core.inputs import Floats
 
 
 def priority_keys(
-    policy: str, arrival: Floats, reward: Floats, rate: Floats, decay: float | Floats
+    policy: str, arrival: Floats, reward: Floats, rate: Floats, decay: Floats
 ) -> tuple[Floats, Floats]:
     """Return each job's key on arrival, and how fast the key rises with the job's age.
 
@@ -21,7 +21,7 @@ def priority_keys(
     # Greedy's index is reward * rate * exp(-decay * age). Its logarithm cannot underflow with age.
     with np.errstate(divide="ignore"):
         key = -np.log(reward * rate)
-    if isinstance(decay, np.ndarray):
+    if (decay != decay[:1]).any():
         return key, decay
     # One decay shrinks all indices alike, so they may be compared at any one time. The first
     # arrival is better than time 0, because timestamps would swamp the logarithm.

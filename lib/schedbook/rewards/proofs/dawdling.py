@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from schedbook._core import inputs
 from schedbook._core.compiled import compiled, kernel
 from schedbook._core.inputs import Floats
-from schedbook.rewards.simulation import replay
+from schedbook.rewards.simulation import SMALL, replay
 from schedbook.rewards.workloads import Jobs
 
 
@@ -27,7 +27,8 @@ def dawdle(
     inputs.same_length(arrival=arrival, size=size, reward=reward, rate=rate, waits=waits)
     if (np.diff(arrival) < 0).any():
         raise ValueError("jobs must be in order of arrival")
-    departure = compiled(_departures_of_openers)(arrival, size, waits)
+    loop = compiled(_departures_of_openers) if len(size) > SMALL else _departures_of_openers
+    departure = loop(arrival, size, waits)
     opens = np.isfinite(departure)
     aside = opens | (arrival < np.maximum.accumulate(arrival * opens) + early)
     rest = (column[~aside] for column in (arrival, size, reward, rate))
