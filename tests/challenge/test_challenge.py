@@ -67,14 +67,14 @@ def test_rewards_on_paper():
     assert challenge_rewards("lifo_pr", **options).smallest.jobs == jobs[::-1]
 
 
-@pytest.mark.parametrize("scenario", ["preemptive", "nonpreemptive"])
-def test_the_search_agrees_with_the_integer_program(scenario):
-    result = challenge_mapreduce("lrpt", scenario=scenario, maps=[0, 1, 3], reduces=[0, 3])
+@pytest.mark.parametrize("preemptive", [True, False])
+def test_the_search_agrees_with_the_integer_program(preemptive):
+    result = challenge_mapreduce("lrpt", preemptive=preemptive, maps=[0, 1, 3], reduces=[0, 3])
     for jobs, optimum in list(zip(result.instances, result.optima, strict=True))[::13]:
         arrival, maps, reduces = zip(*jobs, strict=True)
         tasks = [[size] if size else [] for size in reduces]
         assert optimum == mapreduce.optimal_flow_time(
-            arrival, maps, tasks, machines=2, preemptive=scenario == "preemptive"
+            arrival, maps, tasks, machines=2, preemptive=preemptive
         )
     assert all(loss.value > loss.optimum for loss in result.losses)
     assert tuple(schedule.score for schedule in result.schedules()) == result.smallest[1:]
@@ -88,7 +88,7 @@ def test_the_search_agrees_with_the_integer_program(scenario):
 
 @pytest.mark.parametrize("challenge", [challenge_deadlines, challenge_rewards, challenge_mapreduce])
 def test_faulty_rules_and_huge_grids_are_refused(challenge):
-    with pytest.raises(ValueError, match="policy undefined returned NaN for the job with arrival="):
+    with pytest.raises(ValueError, match="policy undefined returned NaN for the job .*arrival="):
         challenge(undefined)
     with pytest.raises(ValueError, match="policy raising raised RuntimeError"):
         challenge(raising)
@@ -120,6 +120,13 @@ def test_any_callable_enters_and_none_is_taken_for_another(challenge, grid):
     assert values("fifo") == values("fcfs")
     with pytest.raises(ValueError, match="preemptive is 'no'"):
         challenge("fifo", preemptive="no")
+
+
+def test_a_fact_that_a_partial_has_set_stays_set():
+    bound = partial(
+        lambda arrival, deadline, table: table[deadline] * arrival, deadline=0, table=[1]
+    )
+    assert challenge_deadlines(bound, jobs=2).values == challenge_deadlines("fcfs", jobs=2).values
 
 
 def test_built_in_functions_and_their_copies_pass():

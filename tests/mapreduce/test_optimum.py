@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from schedbook.mapreduce import POLICIES, optimal_flow_time, replay
-from schedbook.mapreduce import optimum as exact
+from schedbook.mapreduce import optimum as planning
+from tests.mapreduce import search as exact
 
 job = st.tuples(st.integers(1, 3), st.integers(0, 3), st.lists(st.integers(1, 3), max_size=2))
 job_lists = st.lists(job.filter(lambda job: job[1] or job[2]), min_size=2, max_size=3)
@@ -30,9 +31,9 @@ def test_the_optimum_may_idle():
 
 
 def test_a_long_search_is_refused(monkeypatch):
-    monkeypatch.setattr(exact, "_MOST_MOVES", 1000)
-    with pytest.raises(ValueError, match="too many or too long"):
-        exact.search([1] * 9, [30] * 9, [[20]] * 9, machines=9, preemptive=True)
+    monkeypatch.setattr(planning, "MOST_MOVES", 1000)
+    with pytest.raises(ValueError, match="search is too large"):
+        planning.Planner(9, preemptive=True).least([(1, 30, 20)] * 9)
 
 
 def test_a_large_program_is_refused():

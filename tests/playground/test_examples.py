@@ -86,7 +86,7 @@ for code in json.load(sys.stdin):
         ("balancing/playground", {}, AHEAD),
         ("balancing/theorem-3", {"pick(neighbours)": "step()"}, "The two tie"),
         ("balancing/theorem-7", {}, AHEAD),
-        ("balancing/theorem-7", {"2 * max": "0 * max"}, "20 of your 20 runs"),
+        ("balancing/theorem-7", {"threshold)": "threshold, max_rounds=2)"}, "20 of your 20 runs"),
         ("balancing/theorem-11", {}, "protocol is ahead"),
         ("mapreduce/playground", {"return arrival": "return map_left + reduce_left"}, DEFEATED),
         ("mapreduce/theorem-1", {}, r"is 1\.[1-9].* On 222 machines, .* is 1\.00"),
@@ -105,3 +105,9 @@ def test_an_edit_has_the_effect_that_its_page_promises(name, edits, expected):
     texts = [block.get("text") or " ".join(p["alt"] for p in block["pictures"]) for block in blocks]
     assert "error" not in [block["kind"] for block in blocks], texts
     assert re.search(expected, " ".join(texts))
+
+
+def test_theorem_7_without_its_margin_is_told_that_the_tasks_cannot_fit():
+    code, blocks = code_of(LIVE / "balancing/theorem-7.py").replace("2 * max", "0 * max"), []
+    screen.run(code, blocks.append)
+    assert "weigh 110 in all, and at most 108" in blocks[0]["text"]

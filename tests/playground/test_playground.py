@@ -1,4 +1,5 @@
 import math
+import re
 from fractions import Fraction
 from random import Random
 
@@ -6,9 +7,10 @@ import pytest
 from scipy import stats
 
 from schedbook import plots
+from schedbook._core.schedule import spells_of
 from schedbook.challenge import challenge_mapreduce
-from schedbook.playground import canvas, contest, rewards, screen
-from schedbook.rewards import plain
+from schedbook.deadlines import plain
+from schedbook.playground import canvas, contest, screen
 
 CALLS = {
     "rewards": "solve(rule, [(0, 1, 0.5), (0, 2, 0.5)], discount=0.5, hunt=2)",
@@ -46,17 +48,17 @@ def test_an_error_names_its_line(model, rule, line, words):
     assert error["text"].startswith(f"Line {line}. ") and words in error["text"]
 
 
-@pytest.mark.parametrize("model", QUEUES)
+@pytest.mark.parametrize("model", CALLS)
 @pytest.mark.parametrize("answer", ["None", "'soon'", "float('nan')", "[1]"])
 def test_a_bad_answer_is_laid_at_the_rule(model, answer):
     (error,) = tried(model, f"def rule():\n    return {answer}")
-    assert error["line"] == 2 and "The rule returned" in error["text"]
+    assert error["line"] == 2 and re.search("rule (must return|returned NaN)", error["text"])
 
 
 @pytest.mark.parametrize("model", QUEUES)
 def test_a_random_rule_gets_no_exact_score(model):
     (error,) = tried(model, "from random import random\ndef rule():\n    return random()")
-    assert "two answers" in error["text"]
+    assert "has no exact value" in error["text"]
 
 
 @pytest.mark.parametrize(("model", "fact"), [("rewards", "size"), ("deadlines", "service")])
@@ -93,6 +95,10 @@ def test_a_rule_may_serve_nobody(model, call, words, word):
         ("mapreduce", "solve(rule, [(0, 1, 1)], machines=1)", "an arrival is 0"),
         ("mapreduce", "solve(rule, [(1, 10**9, 1)], machines=1)", "the limit is 400"),
         ("mapreduce", "simulate(rule, [(1, 1, 10**9)], machines=1)", "the limit is 400"),
+        ("deadlines", "solve(rule, [(0, 1)], system='end', hunt=1)", "hunt is 1, but"),
+        ("mapreduce", "solve(rule, [(1, 1, 1)], machines=1, hunt=5)", "with hunt=5, the grid"),
+        ("balancing", "simulate(rule, path(3), [2] * 4, threshold=3)", "cannot be met"),
+        ("balancing", "import no_such_package", "only Python's standard library"),
         ("balancing", "simulate(rule, path(3), [1], threshold=1, rival='user')", "complete graph"),
     ],
 )
@@ -139,5 +145,5 @@ def test_different_scores_never_look_the_same():
 
 def test_the_playground_keeps_up_with_the_library():
     assert canvas.COLOURS == plots.COLOURS
-    job = plain.Job(0, 1, 1, 1, 1)
-    assert plain.ask(lambda **facts: len(facts), rewards.FACTS, job, 0, 1) == len(rewards.FACTS)
+    lost = plain.replay([0], [2], [1], servers=1, policy="ste", system="end")
+    assert spells_of(lost, canvas.BLUE)[0].colour == plots.GREY

@@ -1,22 +1,15 @@
 """A rule against the best policy for customers with deadlines."""
 
-import functools
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
-from schedbook._core.inputs import Floats, count
 from schedbook._core.rules import Rule
+from schedbook._core.scalars import count
 from schedbook._core.vocabulary import policy_name
-from schedbook.challenge.drawing import Schedule, Spell
-from schedbook.challenge.entrant import entered
-from schedbook.challenge.results import Challenge, Instance
-from schedbook.challenge.search import service_times
-from schedbook.compare.rules import first_complaint
-from schedbook.deadlines import POLICIES, STE_OPTIMAL_AMONG, Grid, plain, replay
-from schedbook.deadlines.simulation import FACTS, WORDS
+from schedbook.challenge.results import Challenge, judged
+from schedbook.deadlines import POLICIES, Grid, plain
+from schedbook.playground.deadlines import Deadlines
 
 
 def challenge_deadlines(
@@ -58,50 +51,9 @@ def challenge_deadlines(
     policy = policy if callable(policy) else policy_name(policy, POLICIES)
     jobs = count("jobs", servers + 2 if jobs is None else jobs, least=servers + 1)
     grid = Grid(jobs, arrivals=arrivals, deadlines=deadlines)
-    solve = functools.partial(grid.values, servers=servers, p=p, system=system)
-    with entered(policy, plain.RULES, FACTS, WORDS, hidden="service") as rule:
-        values = solve(policy=rule)
-    optima = solve(policy=STE_OPTIMAL_AMONG[system])
-    instances = grid.instances()
-    order = sorted(range(len(instances)), key=lambda place: _size(instances[place]))
-    return Challenge(
-        "the expected number served",
-        ("arrival", "deadline"),
-        [instances[place] for place in order],
-        values[order].tolist(),
-        optima[order].tolist(),
-        functools.partial(_schedules, policy=rule, servers=servers, system=system),
-    )
-
-
-def _size(customers: Instance) -> tuple[int, int, int]:
-    extinctions = [arrival + deadline for arrival, deadline in customers]
-    return len(customers), max(extinctions), sum(extinctions)
-
-
-def _schedules(
-    customers: Instance, *, policy: str | Rule, servers: int, system: str
-) -> tuple[Schedule, Schedule]:
-    from schedbook import plots
-
-    arrival, deadline = np.array(customers, dtype=np.float64).T
-    options: dict[str, Any] = {"servers": servers, "system": system, "tick": 1, "record": True}
-
-    def schedule(name: str, who: str | Rule, colour: str, service: Floats) -> Schedule:
-        with first_complaint():
-            run = replay(arrival, service, deadline, policy=who, **options)
-        spells = [
-            Spell(job, start, end, *((colour, "") if run.served[job] else (plots.GREY, "lost")))
-            for job, start, end in zip(*run.segments, strict=True)
-        ]
-        served = int(run.served.sum())
-        title = f"{name} serves {served} of {len(arrival)}"
-        return Schedule(title, served, spells, arrival, run.departure, arrival + deadline)
-
-    # The rule does worse than STE in the mean, so it does for some service times.
-    for service in service_times(len(arrival), int((arrival + deadline).max()) + 1):
-        own = schedule("Your rule", policy, plots.COLOURS[0], service)
-        best = schedule("STE", "ste", plots.colour("ste"), service)
-        if own.score < best.score:
-            return own, best
-    raise ValueError(f"the rule misses the optimum on {customers}, but never does worse than STE")
+    setting: dict[str, Any] = {"servers": servers, "p": p, "system": system}
+    game, instances = Deadlines(policy, **setting), grid.instances()
+    for each in game.rule, game.best:  # A grid shares its work among the instances.
+        values = grid.values(policy=each, **setting).tolist()
+        game.known |= {(case, each): value for case, value in zip(instances, values, strict=True)}
+    return judged(game, instances)

@@ -1,24 +1,23 @@
 """How a rule fared against the optimum."""
 
 import string
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from schedbook._core.inputs import Floats
-from schedbook._core.loss import Loss
-from schedbook.challenge.drawing import Schedule, draw
+from schedbook._core.inputs import Floats, counts
+from schedbook._core.loss import Instance, Loss
+from schedbook._core.schedule import Schedule
+from schedbook.playground.game import Game
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from schedbook.evidence import Finding
-
-Instance = tuple[tuple[Any, ...], ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,18 +37,17 @@ class Challenge:
     instances: Sequence[Instance]
     values: Sequence[Fraction]
     optima: Sequence[Fraction]
-    _schedules: Callable[[Instance], tuple[Schedule, Schedule]]
-    _least_is_best: bool = False
+    _game: Game
 
     @property
     def losses(self) -> list[Loss]:
         """The instances on which the rule misses the optimum, smallest first."""
-        return [Loss(*case) for case in self._cases() if self._shortfall(*case[1:]) > 0]
+        return [Loss(*case) for case in self._cases() if self._game.shortfall(*case[1:]) > 0]
 
     @property
     def wins(self) -> list[Loss]:
         """The instances on which it does better, by idling where the optimum may not."""
-        return [Loss(*case) for case in self._cases() if self._shortfall(*case[1:]) < 0]
+        return [Loss(*case) for case in self._cases() if self._game.shortfall(*case[1:]) < 0]
 
     @property
     def smallest(self) -> Loss | None:
@@ -61,7 +59,7 @@ class Challenge:
         """How far the rule falls short on each instance, as a share of the optimum."""
         pairs = zip(self.values, self.optima, strict=True)
         return np.array(
-            [float(self._shortfall(value, best) / (best or 1)) for value, best in pairs]
+            [float(self._game.shortfall(value, best) / (best or 1)) for value, best in pairs]
         )
 
     @property
@@ -69,26 +67,28 @@ class Challenge:
         """The exact check that the rule attains the optimum, as a theorem's page would make it."""
         from schedbook.evidence import exact
 
-        return exact(self._shortfall(value, best) <= 0 for _, value, best in self._cases())
+        return exact(self._game.shortfall(value, best) <= 0 for _, value, best in self._cases())
 
     def schedules(self) -> tuple[Schedule, Schedule]:
-        """The rule's schedule on the smallest loss, and an optimal policy's.
+        """The rule's schedule on the smallest loss, and that of a policy which beats it.
 
         Where service is random, these show the shortest service times on which the rule does worse.
         """
         if (loss := self.smallest) is None:
             raise ValueError("the rule never lost on this grid, so there is no schedule to show")
-        return self._schedules(loss.jobs)
+        own, best = self._game.picture(loss.jobs, defeated=True).schedules
+        if self._game.shortfall(own.score, best.score) <= 0:
+            raise ValueError(f"the rule loses on {loss.jobs}, but no simple schedule shows it")
+        return own, best
 
     def draw(self) -> "Figure":
         """Draw the two `schedules`, one above the other."""
-        return draw(self.schedules())
+        from schedbook.plots.schedules import stacked  # Matplotlib is slow to import.
+
+        return stacked(self.schedules())
 
     def _cases(self) -> Iterator[tuple[Instance, Fraction, Fraction]]:
         return zip(self.instances, self.values, self.optima, strict=True)
-
-    def _shortfall(self, value: Fraction, best: Fraction) -> Fraction:
-        return value - best if self._least_is_best else best - value
 
     def __repr__(self) -> str:
         wins = len(self.wins)
@@ -104,6 +104,22 @@ class Challenge:
             f"On the smallest loss, {self.measure} is {_shown(value)} against {_shown(best)}:\n"
             f"{table.to_string()}"
         )
+
+
+def judged(game: Game, instances: Iterable[Instance]) -> Challenge:
+    """Play the game on every instance."""
+    cases, values, optima = zip(*game.trials(instances), strict=True)
+    game.check()
+    exact = list(map(Fraction, values)), list(map(Fraction, optima))
+    return Challenge(game.measure, game.columns, list(cases), *exact, game)
+
+
+def grid_values(name: str, values: Sequence[int], *, least: int, most: int) -> list[int]:
+    """Check the whole numbers that one entry of a job may take."""
+    distinct = np.unique(counts(name, values)).tolist()
+    if not distinct or distinct[0] < least or distinct[-1] > most:
+        raise ValueError(f"{name} must hold at least one number, and all from {least} to {most}")
+    return distinct
 
 
 def _shown(value: Fraction) -> str:

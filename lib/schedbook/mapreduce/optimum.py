@@ -1,91 +1,84 @@
-"""The least total flow time of a handful of jobs, by a search that needs no other library.
+"""Optimal MapReduce schedules of a few tiny jobs, each with at most one reduce task.
 
-`optimal_flow_time` finds the same number by integer programming, and reaches larger lists.
+`optimal_flow_time` solves one larger instance with SciPy, and gives only the value. This search
+runs in a browser, gives the schedule too, and shares its work among the instances of a grid.
 """
 
-import heapq
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from schedbook._core.scalars import count, flag, same_length
-
-_MOST_MOVES = 500_000
-
-# A job's map work left, its reduce work that holds no machine, and what is left of running tasks.
-State = tuple[int, tuple[int, ...], tuple[int, ...]]
+MOST_MOVES = 2_000_000
 
 
-def search(
-    arrival: list[int],
-    map_work: list[int],
-    reduce_tasks: list[list[int]],
-    *,
-    machines: int,
-    preemptive: bool,
-) -> int:
-    """Return the least total flow time over all schedules, which may idle and see the future.
+class Job(NamedTuple):
+    """What is left of a job. It arrives in `wait` slots, and `running` holds a machine."""
 
-    Partial schedules are extended in order of the least total that they could still reach, so the
-    first to finish is the best. The search is refused after half a million moves.
-
-    >>> search([1, 1], [4, 1], [[2], [1]], machines=2, preemptive=True)
-    6
-    """
-    same_length(arrival=arrival, map_work=map_work, reduce_tasks=reduce_tasks)
-    machines, preemptive = count("machines", machines, least=1), flag("preemptive", preemptive)
-    arrival = [count("arrival", slot, least=1) for slot in arrival]
-    first = []
-    for maps, sizes in zip(map_work, reduce_tasks, strict=True):
-        tasks = sorted(count("reduce_tasks", size, least=1) for size in sizes)
-        pooled = [sum(tasks)] if preemptive and tasks else tasks
-        first.append((count("map_work", maps), tuple(pooled), ()))
-    moves = itertools.count()
-
-    def slots_needed(job: State) -> int:
-        maps, tasks, running = job
-        lengths = [-(-size // machines) for size in tasks] if preemptive else tasks
-        return -(-maps // machines) + max([0, *lengths, *running])
-
-    def next_states(jobs: Iterable[tuple[int, State]], slot: int, free: int) -> Iterator[tuple]:
-        (start, job), *others = jobs
-        for used, after in _moves(job, free, preemptive) if start <= slot else [(0, job)]:
-            if next(moves) > _MOST_MOVES:
-                raise ValueError(
-                    "the jobs are too many or too long to search: the limit is 5e5 moves"
-                )
-            if used <= free:
-                for rest in next_states(others, slot, free - used) if others else [()]:
-                    yield after, *rest
-
-    frontier: list[tuple[int, int, int, tuple[State, ...]]] = [(0, 0, 1, tuple(first))]
-    seen = set()
-    while True:
-        _, minus_spent, slot, jobs = heapq.heappop(frontier)
-        unfinished = [start for start, job in zip(arrival, jobs, strict=True) if any(job)]
-        if not unfinished:
-            return -minus_spent
-        slot = max(slot, min(unfinished))
-        if (slot, jobs) in seen:
-            continue
-        seen.add((slot, jobs))
-        spent = -minus_spent + sum(start <= slot for start in unfinished)
-        free = machines - sum(len(running) for _, _, running in jobs)
-        for after in next_states(zip(arrival, jobs, strict=True), slot, free):
-            least = spent + sum(map(slots_needed, after))
-            heapq.heappush(frontier, (least, -spent, slot + 1, after))
+    wait: int
+    map_left: int
+    reduce_left: int
+    running: bool = False
 
 
-def _moves(job: State, free: int, preemptive: bool) -> Iterator[tuple[int, State]]:
-    """Yield each number of free machines that a job could take in a slot, and its next state."""
-    maps, tasks, running = job
-    if maps:
-        yield from ((used, (maps - used, tasks, ())) for used in range(min(maps, free) + 1))
-    elif preemptive:
-        pool = sum(tasks)
-        for used in range(min(pool, free) + 1):
-            yield used, (0, (pool - used,) if used < pool else (), ())
-    else:
-        for starts in itertools.product([True, False], repeat=len(tasks)):
-            busy = [*running, *itertools.compress(tasks, starts)]
-            rest = tuple(size for size, now in zip(tasks, starts, strict=True) if not now)
-            yield sum(starts), (0, rest, tuple(sorted(left - 1 for left in busy if left > 1)))
+State = tuple[Job, ...]
+Rows = Iterable[tuple[int, ...]]  # Each job's arrival, map work and reduce work.
+Uses = Counter[tuple[int, bool, int]]  # The machines for each slot, phase (reducing?) and job.
+
+
+class Planner:
+    """A search over every way to hand out the machines in each slot, idling included."""
+
+    def __init__(self, machines: int, preemptive: bool) -> None:
+        self.machines, self.preemptive, self.moves = machines, preemptive, 0
+        self._known: dict[State, int] = {(): 0}
+
+    def least(self, rows: Rows) -> int:
+        """The least total flow time over all schedules, which may idle and see the future.
+
+        >>> Planner(machines=2, preemptive=True).least([(1, 4, 2), (1, 1, 1)])
+        6
+        """
+        return self._flow_time(_start(rows))
+
+    def plan(self, rows: Rows) -> Uses:
+        """A schedule that attains it."""
+        jobs, uses, slot = _start(rows), Uses(), 1
+        while any(job.map_left or job.reduce_left for job in jobs):
+            shares, after = min(self._moves(jobs), key=lambda move: self._flow_time(move[1]))
+            uses += {(slot, not jobs[job].map_left, job): n for job, n in enumerate(shares)}
+            jobs, slot = after, slot + 1
+        return uses
+
+    def _flow_time(self, jobs: State) -> int:
+        """The least flow time that these jobs have yet to gather."""
+        jobs = tuple(sorted(job for job in jobs if job.map_left or job.reduce_left))
+        if jobs not in self._known:
+            present = sum(job.wait == 0 for job in jobs)
+            later = min(self._flow_time(after) for _, after in self._moves(jobs))
+            self._known[jobs] = present + later
+        return self._known[jobs]
+
+    def _moves(self, jobs: State) -> Iterator[tuple[tuple[int, ...], State]]:
+        for shares in itertools.product(*map(self._shares, jobs)):
+            self.moves += 1
+            if self.moves > MOST_MOVES:
+                raise ValueError(f"the search is too large: the limit is {MOST_MOVES:,} moves")
+            if sum(shares) <= self.machines:
+                after = tuple(map(self._after, jobs, shares))
+                if after != jobs:
+                    yield shares, after
+
+    def _shares(self, job: Job) -> range:
+        most = job.map_left or (job.reduce_left if self.preemptive else min(job.reduce_left, 1))
+        return range(0 if job.wait else min(most, self.machines), job.running - 1, -1)
+
+    def _after(self, job: Job, share: int) -> Job:
+        if job.wait or job.map_left:
+            return Job(max(job.wait - 1, 0), job.map_left - share, job.reduce_left)
+        left = job.reduce_left - share
+        return Job(0, 0, left, not self.preemptive and share > 0 and left > 0)
+
+
+def _start(rows: Rows) -> State:
+    return tuple(Job(arrival - 1, maps, reduces) for arrival, maps, reduces in rows)

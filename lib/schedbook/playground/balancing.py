@@ -7,6 +7,7 @@ from statistics import fmean
 from types import SimpleNamespace
 from typing import Any
 
+from schedbook._core.rules import Rule
 from schedbook._core.scalars import count, one_of
 from schedbook.balancing import plain
 from schedbook.playground import contest, screen
@@ -36,7 +37,7 @@ def complete(n: int) -> Graph:
 
 
 def simulate(
-    protocol: contest.Rule,
+    protocol: Rule,
     graph: Graph,
     weights: Sequence[float],
     *,
@@ -47,7 +48,6 @@ def simulate(
     seed: int = 1,
 ) -> None:
     """Put every task on resource 0, and time the protocol and its rival. Both see `alpha`."""
-    contest.named_facts(protocol, plain.FACTS)
     if not 2 <= len(graph) <= MOST_RESOURCES:
         raise ValueError(f"graph has {len(graph)} resources, but must have 2 to {MOST_RESOURCES}")
     if one_of("rival", rival, _RIVALS) == "user" and min(map(len, graph.values())) < len(graph) - 1:

@@ -2,42 +2,63 @@
 
 import math
 from collections import Counter
-from types import SimpleNamespace
+from collections.abc import Sequence
+from typing import Any
 
+from schedbook._core.loss import Instance
+from schedbook._core.rules import Rule
 from schedbook._core.scalars import count, flag, one_of
-from schedbook.challenge.cases import job_lists
-from schedbook.challenge.planner import Job, Planner, State
+from schedbook._core.schedule import Schedule, Spell
 from schedbook.mapreduce import plain
-from schedbook.playground import contest, screen
-from schedbook.playground.canvas import (
-    BLUE,
-    COLOURS,
-    GREY,
-    INK,
-    ORANGE,
-    PALE,
-    TOP,
-    VERMILION,
-    WHITE,
-    WIDTH,
-    Canvas,
-    letter,
-)
-from schedbook.playground.contest import Case, Rule
+from schedbook.mapreduce.optimum import Planner, Uses
+from schedbook.playground import contest, screen, timeline
+from schedbook.playground.canvas import BLUE, GREY, ORANGE, TOP, VERMILION, WIDTH, Canvas
+from schedbook.playground.game import Game, Picture, Policy
 
-FACTS = tuple(plain.facts(plain.Job(0, 0, 0, []), 0, 0))
 _RIVALS = {"srpt": "SRPT-like", "fifo": "FIFO", "lrpt": "LRPT", "fair": "Fair", "asrpt": "ASRPT"}
+_PHASES = ("map", VERMILION), ("reduce", BLUE)
 _LEFT, _RIGHT = 44, WIDTH - 8
-_LAST_SLOT = 400
+_LAST_SLOT, _MOST_JOBS, _MOST_MACHINES = 400, 6, 12
 
-Uses = Counter[tuple[int, bool, int]]  # The machines for each slot, phase (reducing?) and job.
+
+class MapReduce(Game):
+    """A small cluster, on which a job's reduce work is one task."""
+
+    measure, columns = "the total flow time", ("arrival", "map", "reduce")
+    least_is_best = True
+
+    def __init__(self, policy: Policy, machines: int, preemptive: bool) -> None:
+        super().__init__(policy, plain.RULES, plain.FACTS)
+        self.cluster = count("machines", machines, least=1), flag("preemptive", preemptive)
+        self.planner = Planner(*self.cluster)
+
+    def solve(self, jobs: Instance, policy: Policy) -> Any:
+        if isinstance(policy, str):
+            return self.planner.least(jobs)
+        return _replay(jobs, policy, *self.cluster).flow_time
+
+    def size(self, jobs: Instance) -> tuple[int, ...]:
+        return len(jobs), sum(job[1] + job[2] for job in jobs), jobs[-1][0]
+
+    def picture(self, jobs: Instance, *, defeated: bool) -> Picture:
+        own = _schedule("Your rule", jobs, _uses(_replay(jobs, self.rule, *self.cluster)))
+        note = (
+            "A dot is an arrival, maps are orange and reduces are blue. A bar gives the number of "
+            "machines, and on the right is the job's flow time."
+        )
+        return Picture((own, _schedule("The optimum", jobs, self.planner.plan(jobs))), note)
 
 
 def simulate(
-    rule: Rule, jobs: Case, *, machines: int, preemptive: bool = True, rival: str = "srpt"
+    rule: Rule,
+    jobs: Sequence[tuple],
+    *,
+    machines: int,
+    preemptive: bool = True,
+    rival: str = "srpt",
 ) -> None:
     """Run the rule and a rival on any number of jobs. Without preemption, a reduce is one task."""
-    rules = contest.checked(rule, FACTS, exact=False), plain.RULES[one_of("rival", rival, _RIVALS)]
+    rules = rule, plain.RULES[one_of("rival", rival, _RIVALS)]
     jobs, machines = _checked_jobs(jobs, 10**5), count("machines", machines, least=1)
     runs = [_replay(jobs, policy, machines, preemptive) for policy in rules]
     # With machines to spare, a job maps in one slot and starts to reduce in the next.
@@ -67,42 +88,38 @@ def simulate(
     )
 
 
-def solve(rule: Rule, jobs: Case, *, machines: int, preemptive: bool = True, hunt: int = 3) -> None:
+def solve(
+    rule: Rule, jobs: Sequence[tuple], *, machines: int, preemptive: bool = True, hunt: int = 3
+) -> None:
     """Set the rule beside the best schedule, and hunt for a defeat with up to `hunt` jobs."""
-    rule = contest.checked(rule, FACTS, exact=True)
-    planner = Planner(count("machines", machines, least=1), flag("preemptive", preemptive))
-    if machines > contest.MOST_DRAWN:
-        raise ValueError(f"machines is {machines}, but the limit is {contest.MOST_DRAWN}")
-    _compare(rule, _checked_jobs(jobs, len(COLOURS)), planner)
-    if not (hunt and screen.hunting):
-        return
+    game = MapReduce(rule, machines, preemptive)
+    if machines > _MOST_MACHINES:
+        raise ValueError(f"machines is {machines}, but the limit is {_MOST_MACHINES}")
 
-    def loses(case: Case) -> bool:
-        own = _replay(case, rule, machines, preemptive).flow_time
-        return own > planner.flow_time(_state(case))
+    def report(case: Instance, defeated: bool) -> None:
+        own, least = game.value(case, game.rule), game.optimum(case)
+        screen.say("score", f"Your rule's total flow time is {own}, and the least is {least}.")
+        timeline.show(*game.picture(case, defeated=defeated), axis="Slot")
 
     kinds = [(maps, reduces) for maps in (1, 2, 3) for reduces in (1, 2, 4)]
-    cases = job_lists(hunt, [1, 2], kinds, limit=contest.MOST_CASES)
-    cases.sort(key=lambda case: (len(case), sum(map(sum, case))))
-    grid = f"up to {hunt} jobs, arrivals 1 or 2, map work up to 3, and reduce work 1, 2 or 4"
-    if defeat := contest.hunt(cases, loses, grid):
-        _compare(rule, defeat, planner)
+    in_words = "jobs, arrivals 1 or 2, map work up to 3, and reduce work 1, 2 or 4"
+    contest.play(game, _checked_jobs(jobs, _MOST_JOBS), report, hunt, ([1, 2], kinds, in_words))
 
 
-def _checked_jobs(jobs: Case, most: int) -> list[tuple[int, int, int]]:
-    return [
+def _checked_jobs(jobs: Sequence[tuple], most: int) -> Instance:
+    return tuple(
         (count("an arrival", slot, least=1), count("map work", m, least=1), count("reduce work", r))
         for slot, m, r in contest.rows("jobs", jobs, "arrival, map work, reduce work", most)
-    ]
+    )
 
 
-def _replay(jobs: Case, rule: Rule, machines: int, preemptive: bool) -> SimpleNamespace:
+def _replay(jobs: Instance, rule: Policy, machines: int, preemptive: bool) -> Any:
     arrival, maps, reduces = zip(*jobs, strict=True)
-    tasks = [[size] for size in reduces]
+    tasks = [[size] if size else [] for size in reduces]
     _refuse_past_last_slot(max(*arrival, (sum(maps) + sum(reduces)) // machines))
     run = plain.replay(arrival, maps, tasks, machines=machines, policy=rule, preemptive=preemptive)
     if run.flow_time == math.inf:
-        job = tuple(jobs[run.served.index(False)])
+        job = jobs[run.served.index(False)]
         raise ValueError(f"the rule never finishes the job {job}, so its flow time is infinite")
     _refuse_past_last_slot(max(run.departure))
     return run
@@ -113,61 +130,28 @@ def _refuse_past_last_slot(slot: int) -> None:
         raise ValueError(f"the jobs last at least {slot:,} slots, but the limit is {_LAST_SLOT}")
 
 
-def _state(jobs: Case) -> State:
-    return tuple(Job(arrival - 1, maps, reduces) for arrival, maps, reduces in jobs)
-
-
-def _uses(run: SimpleNamespace) -> Uses:
+def _uses(run: Any) -> Uses:
     uses: Uses = Counter()
     for job, machines, start, slots, reducing in zip(*vars(run.service).values(), strict=True):
         uses.update({(slot, reducing, job): machines for slot in range(start, start + slots)})
     return uses
 
 
-def _compare(rule: Rule, jobs: Case, planner: Planner) -> None:
-    run = _replay(jobs, rule, planner.machines, planner.preemptive)
-    least = planner.flow_time(_state(jobs))
-    screen.say(
-        "score", f"Your rule's total flow time is {run.flow_time}, and the least is {least}."
-    )
-    best: Uses = Counter()
-    for slot, (state, shares) in enumerate(planner.plan(_state(jobs)), start=1):
-        best += {(slot, not state[job].map_left, job): n for job, n in enumerate(shares)}
-    schedules = {"Your rule": _uses(run), "The optimum": best}
-    end = max(slot for uses in schedules.values() for slot, _, _ in uses)
-    screen.show(*(_grid(*each, jobs, planner.machines, end) for each in schedules.items()))
-    screen.say("note", "Each box is a machine in a slot. Maps are faint, and reduces are solid.")
-
-
-def _grid(name: str, uses: Uses, jobs: Case, machines: int, end: int) -> Canvas:
-    """Every machine in every slot, with the letter of its job."""
-    last = {job: slot for slot, _, job in sorted(uses)}
-    flows = [last[job] - row[0] + 1 for job, row in enumerate(jobs)]
-    told = " ".join(f"{letter(job)} is done in slot {last[job]}." for job in range(len(jobs)))
-    pitch, width = 26, (_RIGHT - _LEFT) / end
-    bottom = TOP + pitch * machines
-    canvas = Canvas(f"{name}: {' + '.join(map(str, flows))} = {sum(flows)}", bottom + 38, told)
-    for slot in range(1, end + 1):
-        # Reduces go lowest, so that a task which keeps its machine tends to keep its row.
-        here = sorted((use for use in uses.elements() if use[0] == slot), key=lambda u: not u[1])
-        for row in range(machines):
-            x, y = _LEFT + width * (slot - 1), bottom - pitch * (row + 1)
-            square = x + width * 0.03, y + 1, x + width * 0.97, y + pitch - 1
-            if row >= len(here):
-                canvas.box(*square, "none", stroke=PALE)
-                continue
-            _, reducing, job = here[row]
-            canvas.box(*square, COLOURS[job], fill_opacity=1 if reducing else 0.28)
-            if width > 10:
-                canvas.text(x + width / 2, y + pitch / 2, letter(job), WHITE if reducing else INK)
-    middle = (TOP + bottom) / 2
-    canvas.text(30, middle, "Machines", transform=f"rotate(-90 30 {middle})")
-    canvas.axis("Slot", bottom + 2, _LEFT, _RIGHT, end, shift=0.5)
-    return canvas
+def _schedule(name: str, jobs: Instance, uses: Uses) -> Schedule:
+    """Slot s runs from time s - 1 to s."""
+    spells = [
+        Spell(job, slot - 1, slot, _PHASES[reducing][1], f"{machines} {_PHASES[reducing][0]}")
+        for (slot, reducing, job), machines in sorted(uses.items())
+    ]
+    last = {spell.job: spell.end for spell in spells}
+    arrival, departure = [job[0] - 1 for job in jobs], [last[job] for job in range(len(jobs))]
+    flows = [end - start for start, end in zip(arrival, departure, strict=True)]
+    title = f"{name} has total flow time {sum(flows)}"
+    return Schedule(title, sum(flows), spells, arrival, departure, list(map(str, flows)))
 
 
 def _usage(
-    name: str, run: SimpleNamespace, late: Counter[int], machines: int, end: int, tallest: int
+    name: str, run: Any, late: Counter[int], machines: int, end: int, tallest: int
 ) -> Canvas:
     """The machines in use in each slot, and below them the jobs that are late."""
     busy: Counter[tuple[int, bool]] = Counter()

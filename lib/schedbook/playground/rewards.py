@@ -1,28 +1,73 @@
 """A reader's rule against greedy, on one server with rewards that decay."""
 
-import functools
 import itertools
 import math
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from random import Random
 from statistics import fmean
-from types import SimpleNamespace
 from typing import Any
 
-from schedbook._core.scalars import amount, count
-from schedbook.challenge.cases import job_lists
-from schedbook.playground import contest, screen
+from schedbook._core.loss import Instance
+from schedbook._core.rules import Rule
+from schedbook._core.scalars import amount, count, flag
+from schedbook._core.schedule import Schedule, spells_of
+from schedbook.playground import contest, screen, timeline
 from schedbook.playground.canvas import BLUE, WINE
-from schedbook.playground.contest import Case, Rule
-from schedbook.playground.timeline import timeline
+from schedbook.playground.game import Policy
+from schedbook.playground.queues import QueueGame
 from schedbook.rewards import plain
 from schedbook.rewards.optimum import SlottedJob, slotted_optimum, slotted_value
 
-FACTS = ("arrival", "position", "reward", "rate", "decay", "now", "age", "worth", "attained",
-         "queue_length", "size")  # fmt: skip
 _SLOTS_AFTER_LAST_ARRIVAL = 5
-_ROUNDING = 1e-9
-_KEY = "A dot is an arrival, a bar is service, and the number is what the job pays."
+
+
+class Rewards(QueueGame):
+    """The slotted model. A job ends with its own discount, unless there is one for all.
+
+    Pay stops after `slots`, or else a few slots after an instance's last arrival. The class "any"
+    holds all policies, and "events" those that choose only when a job comes or goes, as rules do.
+    """
+
+    measure, columns = "the expected reward", ("arrival", "reward", "rate")
+    champion = "Greedy", plain.greedy
+    key = "A dot is an arrival, a bar is service, and the number is what the job pays."
+
+    def __init__(
+        self, policy: Policy, preemptive: bool, discount: Fraction | None = None, slots: int = 0
+    ) -> None:
+        super().__init__(policy, plain.RULES, plain.FACTS, hidden="size")
+        if self.rule is plain.ps:
+            raise ValueError("policy ps shares the server, but here a slot goes to one job")
+        self.preemptive, self.slots = flag("preemptive", preemptive), slots
+        self.shared = [discount] if discount else []
+        self.idling_helps = not self.preemptive
+
+    def horizon(self, jobs: Instance) -> int:
+        return self.slots or max(job[0] for job in jobs) + _SLOTS_AFTER_LAST_ARRIVAL
+
+    def solve(self, jobs: Instance, policy: Policy) -> Any:
+        slotted = [SlottedJob(*job, *self.shared) for job in jobs]
+        options: dict[str, Any] = {"slots": self.horizon(jobs), "preemptive": self.preemptive}
+        if isinstance(policy, str):
+            return slotted_optimum(slotted, events_only=policy == "events", **options)
+        return slotted_value(slotted, policy=policy, events_only=True, **options)
+
+    def lengths(self, jobs: Instance) -> list[Sequence[int]]:
+        return [[1] if job[2] == 1 else range(1, self.horizon(jobs) + 2) for job in jobs]
+
+    def run(
+        self, name: str, policy: Policy, colour: str, jobs: Instance, times: Sequence[int]
+    ) -> Schedule:
+        rows = (map(float, (*job, *self.shared)) for job in jobs)
+        arrival, reward, rate, discount = zip(*rows, strict=True)
+        options: dict[str, Any] = {"policy": policy, "preemptive": self.preemptive}
+        decay = [-math.log(share) for share in discount]
+        run = plain.replay(arrival, times, reward, rate, decay=decay, **options)
+        for job, departure in enumerate(run.departure):
+            if departure > self.horizon(jobs):
+                run.reward[job], run.served[job] = 0, False
+        return _schedule(name, colour, run, arrival)
 
 
 def simulate(
@@ -38,35 +83,32 @@ def simulate(
 
     `job` draws (reward, rate, size, decay).
     """
-    rules = contest.checked(rule, FACTS, ("wait", "drop", "share"), exact=False), plain.greedy
-    pace, rng = amount("arrival_rate", arrival_rate, positive=True), Random(seed)
-    jobs, results = count("jobs", jobs, least=1), []
-    for _ in range(contest.RUNS):
-        arrival = [0, *itertools.accumulate(rng.expovariate(pace) for _ in range(jobs - 1))]
-        drawn = contest.rows("a run", map(job, [rng] * jobs), "reward, rate, size, decay", 10**5)
-        reward, rate, size, decay = zip(*drawn, strict=True)
-        replay = functools.partial(plain.replay, arrival, size, reward, rate, decay=decay)
-        results.append(([replay(policy=one, preemptive=preemptive) for one in rules], arrival))
-    own, greedy = ([fmean(runs[k].reward) for runs, _ in results] for k in (0, 1))
+    jobs = count("jobs", jobs, least=1)
+    streams = list(contest.streams(job, "reward, rate, size, decay", arrival_rate, jobs, seed))
+
+    def replay(stream: Instance, policy: Rule) -> Any:
+        arrival, reward, rate, size, decay = zip(*stream, strict=True)
+        options: dict[str, Any] = {"policy": policy, "decay": decay, "preemptive": preemptive}
+        return plain.replay(arrival, size, reward, rate, **options)
+
+    runs = [[replay(stream, policy) for stream in streams] for policy in (rule, plain.greedy)]
+    own, greedy = ([fmean(run.reward) for run in each] for each in runs)
     screen.say("score", f"Your rule earns {fmean(own):.4g} a job, and greedy {fmean(greedy):.4g}.")
     screen.say("text", contest.gap(own, greedy, "Greedy"))
 
-    shown = min(contest.MOST_DRAWN, jobs)
-
-    def lead(result: Any) -> float:
-        mine, theirs = result[0]
-        return sum(mine.reward[:shown]) - sum(theirs.reward[:shown])
-
-    runs, arrival = contest.telling(results, lead, fmean(own) - fmean(greedy))
+    picked = contest.telling(*([run.reward for run in each] for each in runs))
+    first = [row[0] for row in streams[picked][: contest.MOST_DRAWN]]
+    named = zip(("Your rule", "Greedy"), (BLUE, WINE), runs, strict=True)
+    schedules = [_schedule(name, colour, each[picked], first) for name, colour, each in named]
     # A job may wait for very long, so the picture ends when the quicker rule has done with all.
-    done = (max([t for t in run.departure[:shown] if t < math.inf], default=0) for run in runs)
-    _draw(runs, "Greedy", arrival[:shown], 1.1 * max(min(done), arrival[shown - 1]) or 1)
-    screen.say("note", f"The first {shown} jobs of a run, picked to show any gap. {_KEY}")
+    done = min(max(filter(math.isfinite, each.departure), default=0) for each in schedules)
+    note = f"The first {len(first)} jobs of a run, picked to show any gap. {Rewards.key}"
+    timeline.show(schedules, note, end=1.1 * max(done, first[-1]))
 
 
 def solve(
     rule: Rule,
-    jobs: Case,
+    jobs: Sequence[Sequence[float]],
     *,
     discount: float | Sequence[float],
     preemptive: bool = True,
@@ -77,100 +119,39 @@ def solve(
     A job is (arrival, reward, rate), and its rate is its chance of finishing in a slot of service.
     `discount` is the share of a reward that survives a slot: one number, or one for each job.
     """
-    rule = contest.checked(rule, FACTS[:-1], exact=True)
-    jobs = contest.rows("jobs", jobs, "arrival, reward, rate")
-    discounts = list(discount) if isinstance(discount, Sequence) else [discount] * len(jobs)
-    if len(discounts) != len(jobs) or not all(0 < share < 1 for share in discounts):
+    game, rows = Rewards(rule, preemptive), contest.rows("jobs", jobs, "arrival, reward, rate")
+    game.best, game.rounding = "events", 1e-9  # In floats, which are far quicker than fractions.
+    discounts = list(discount) if isinstance(discount, Sequence) else [discount] * len(rows)
+    if len(discounts) != len(rows) or not all(0 < share < 1 for share in discounts):
         raise ValueError("discount must lie between 0 and 1: one number, or one for each job")
-    _compare(rule, [(*job, d) for job, d in zip(jobs, discounts, strict=True)], preemptive)
-    if not (hunt and screen.hunting):
-        return
+    given = tuple(
+        (count("an arrival", at), amount("a reward", pay), amount("a rate", rate, positive=True), d)
+        for (at, pay, rate), d in zip(rows, discounts, strict=True)
+    )
 
-    def loses(case: Case) -> bool:
-        return _value(case, preemptive, rule) < _value(case, preemptive) - _ROUNDING
+    def report(case: Instance, defeated: bool) -> None:
+        values = [game.value(case, each) for each in (game.rule, plain.greedy, "events", "any")]
+        own, greedy, bound, best = contest.figures(*values)
+        screen.say("score", f"Your rule earns {own} on average, and greedy {greedy}.")
+        limits, end = f"The best of all policies earns {best}", game.horizon(case)
+        if game.shortfall(*values[2:]):
+            limits += f", or {bound} if it too may choose only when a job comes or goes"
+        screen.say("text", f"{limits}. Pay stops at time {end}.")
+        timeline.show(*game.picture(case, defeated=defeated), end=end)
 
-    shares = sorted(set(discounts))
-    kinds = list(itertools.product([1, 2, 5], [0.25, 0.75], shares))
-    cases = job_lists(hunt, [0, 1], kinds, limit=contest.MOST_CASES)
-    cases.sort(key=lambda case: (len(case), sum(job[0] + job[1] for job in case)))
-    grid = f"up to {hunt} jobs, arrivals 0 or 1, rewards 1, 2 or 5, and rates 0.25 or 0.75"
-    grid += ". The rivals, like your rule, choose when a job comes or goes"
-
-    def written(case: Case) -> str:
+    def written(case: Instance) -> str:
         own_discounts = f", with discount={[job[3] for job in case]}" if len(shares) > 1 else ""
         return f"{[job[:3] for job in case]}{own_discounts}"
 
-    if defeat := contest.hunt(cases, loses, grid, written):
-        _compare(rule, defeat, preemptive, defeated=True)
+    shares = sorted(set(discounts))
+    kinds = list(itertools.product([1, 2, 5], [0.25, 0.75], shares))
+    in_words = "jobs, arrivals 0 or 1, rewards 1, 2 or 5, and rates 0.25 or 0.75. "
+    in_words += "The rivals, like your rule, choose when a job comes or goes"
+    contest.play(game, given, report, hunt, ([0, 1], kinds, in_words), written)
 
 
-def _horizon(jobs: Case) -> int:
-    return max(count("an arrival", job[0]) for job in jobs) + _SLOTS_AFTER_LAST_ARRIVAL
-
-
-def _value(
-    jobs: Case, preemptive: bool, rule: Rule | None = None, *, events_only: bool = True
-) -> float:
-    """A rule's expected reward or, with no rule, that of the best policy."""
-    slotted = [  # In floats, which are far quicker here than fractions.
-        SlottedJob(arrival, amount("a reward", reward), amount("a rate", rate), discount)
-        for arrival, reward, rate, discount in jobs
-    ]
-    options: dict[str, Any] = {"slots": _horizon(jobs), "preemptive": preemptive}
-    if rule is None:
-        return float(slotted_optimum(slotted, events_only=events_only, **options))
-    return float(slotted_value(slotted, policy=rule, events_only=events_only, **options))
-
-
-def _compare(rule: Rule, jobs: Case, preemptive: bool, defeated: bool = False) -> None:
-    arrival, reward, rate, discount = zip(*jobs, strict=True)
-    rate = tuple(amount("a rate", chance, positive=True) for chance in rate)
-    value, end = functools.partial(_value, jobs, preemptive), _horizon(jobs)
-    own, greedy, best = value(rule), value(plain.greedy), value()
-    unbound = value(events_only=False)
-    written = contest.figures(own, greedy, best, unbound)
-    screen.say("score", "Your rule earns {} on average, and greedy {}.".format(*written))
-    limits = f"The best of all policies earns {written[3]}"
-    if unbound > best + _ROUNDING:
-        limits += f", or {written[2]} if it too may choose only when a job comes or goes"
-    screen.say("text", f"{limits}. Pay stops at time {end}.")
-
-    rival: Rule
-    name, rival, score = "Greedy", plain.greedy, greedy
-    # Where greedy cannot show how to do better, look for a simple rule that can.
-    if wanted := greedy <= own + _ROUNDING < best and (defeated or own < greedy + _ROUNDING):
-        for other_name, other in contest.fixed_orders(arrival, idling=not preemptive):
-            if (other_score := value(other)) > max(own, score) + _ROUNDING:
-                name, rival, score = other_name, other, other_score
-            if score > best - _ROUNDING:
-                break
-    decay = [-math.log(share) for share in discount]
-
-    def run(sizes: tuple[int, ...], policy: Rule) -> SimpleNamespace:
-        options: dict[str, Any] = {"policy": policy, "decay": decay, "preemptive": preemptive}
-        result = plain.replay(arrival, sizes, reward, rate, **options)
-        for job, departure in enumerate(result.departure):
-            if departure > end:
-                result.reward[job], result.served[job] = 0, False
-        return result
-
-    def lead(sizes: tuple[int, ...]) -> float:
-        return sum(run(sizes, rule).reward) - sum(run(sizes, rival).reward)
-
-    def draw(rng: Random) -> list[int]:
-        return [contest.geometric(rng.random(), chance) for chance in rate]
-
-    sizes = contest.telling(contest.likely_times(draw, shortest=True), lead, own - score)
-    _draw([run(sizes, rule), run(sizes, rival)], name, arrival, end)
-    screen.say("note", f"One way it can go: the jobs need {list(sizes)} slots. {_KEY}")
-    if wanted and score <= own + _ROUNDING:
-        screen.say("note", contest.NO_SIMPLE_RIVAL)
-
-
-def _draw(runs: list[SimpleNamespace], rival: str, arrival: Sequence[float], end: float) -> None:
-    pictures = []
-    for run, name, colour in zip(runs, ("Your rule", rival), (BLUE, WINE), strict=True):
-        paid = run.reward[: len(arrival)]
-        title, outcomes = f"{name} earns {sum(paid):.2f}", [f"{pay:.2f}" for pay in paid]
-        pictures.append(timeline(title, colour, run, arrival, outcomes, end))
-    screen.show(*pictures)
+def _schedule(name: str, colour: str, run: Any, arrival: Sequence[float]) -> Schedule:
+    """The part of a run that concerns its first jobs, as many as have an `arrival`."""
+    paid, departure = run.reward[: len(arrival)], run.departure[: len(arrival)]
+    title, outcomes = f"{name} earns {sum(paid):.2f}", [f"{pay:.2f}" for pay in paid]
+    return Schedule(title, sum(paid), spells_of(run, colour), arrival, departure, outcomes)

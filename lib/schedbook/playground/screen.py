@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -12,16 +13,11 @@ from schedbook.playground.canvas import Canvas
 Block = dict[str, Any]
 
 FILE = "<your code>"
+_NOT_HERE = (
+    "This page has only Python's standard library, schedbook.playground, and each model's plain "
+    "and optimum. Try math, random or statistics, or download a notebook to use other packages."
+)
 _MOST_PRINTED = 4_000
-
-
-class RuleError(ValueError):
-    """A fault of the function that starts on `line`."""
-
-    def __init__(self, rule: Callable[..., Any], message: str) -> None:
-        super().__init__(message)
-        code = getattr(rule, "__code__", None)
-        self.line = code.co_firstlineno if code and code.co_filename == FILE else None
 
 
 class _Printed(io.StringIO):
@@ -51,11 +47,12 @@ def run(code: str, send: Callable[[Block], object], hunt: bool = True) -> None:
     """Run `code`, and `send` each block as soon as it is ready."""
     global _send, hunting
     _send, hunting, printed = send, hunt, _Printed()
+    names: dict[str, Any] = {"__name__": "__main__"}
     try:
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-            exec(compile(code, FILE, "exec"), {"__name__": "__main__"})
+            exec(compile(code, FILE, "exec"), names)
     except (Exception, SystemExit) as error:
-        send(_blame(error))
+        send(_blame(error, names))
     finally:
         _send, hunting = _print, True
     if text := printed.getvalue():
@@ -63,7 +60,7 @@ def run(code: str, send: Callable[[Block], object], hunt: bool = True) -> None:
         send({"kind": "printed", "text": text.rstrip() + cut})
 
 
-def _blame(error: BaseException) -> Block:
+def _blame(error: BaseException, names: dict[str, Any]) -> Block:
     """The solvers wrap an error of the rule in their own, so look for the first cause."""
     lines: list[int | None] = [None]
     while True:
@@ -75,7 +72,11 @@ def _blame(error: BaseException) -> Block:
     line, text = lines[-1], f"{type(error).__name__}: {error}"
     if isinstance(error, SyntaxError) and error.filename == FILE:
         line, text = error.lineno, f"{type(error).__name__}: {error.msg}"
-    elif isinstance(error, RuleError):
-        line, text = error.line or line, str(error)
+    elif isinstance(error, ImportError):
+        text += f". {_NOT_HERE}"
+    elif named := re.match(r"ValueError: (?:policy|protocol) (\w+) ", text):
+        # A bad answer comes to light after the rule has returned, so no frame is the rule's.
+        code = getattr(names.get(named[1]), "__code__", None)
+        line = code.co_firstlineno if code and code.co_filename == FILE else line
     where = f"Line {line}. " if line else ""
     return {"kind": "error", "line": line, "text": where + text[:_MOST_PRINTED]}

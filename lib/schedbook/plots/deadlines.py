@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 from typing import Any
 
-import numpy as np
 from matplotlib.figure import Figure
 
-from schedbook.plots.charts import schedule
-from schedbook.plots.style import COLOURS, GREY, POLICY_LOOKS, colour, figure, label
+from schedbook._core.schedule import Schedule, spells_of
+from schedbook.plots.schedules import fill
+from schedbook.plots.style import COLOURS, POLICY_LOOKS, colour, figure, label
 
 
 def side_by_side(
@@ -23,20 +23,15 @@ def side_by_side(
     A run's key titles its panel, and gives its colour unless `policy` gives one to all. A dot is
     an arrival and a tick is an extinction time. Service that was wasted is grey.
     """
-    arrival, _, deadline = map(np.asarray, customers)
-    height = 1.3 + 0.22 * len(arrival)
-    canvas, panels = figure(1, len(runs), height=height, sharex=True, sharey=True, squeeze=False)
-    for axes, (title, run) in zip(panels[0], runs.items(), strict=True):
+    arrival, _, deadline = map(list, customers)
+    extinction, schedules = list(map(sum, zip(arrival, deadline, strict=True))), []
+    for title, run in runs.items():
         whose = policy or title
         shade = colour(whose) if whose in POLICY_LOOKS else COLOURS[2]  # Grey would mean waste.
-        schedule(
-            axes,
-            list(names[: len(arrival)]),
-            *run.segments,
-            color=np.where(run.served[run.segments.job], shade, GREY).tolist(),
-            arrival=arrival,
-            leave=run.departure,
-            deadline=arrival + deadline,
-        )
-        axes.set_title(f"{label(title)}: {run.served.sum()} served")
+        served, spells = run.served.sum(), spells_of(run, shade)
+        heading = f"{label(title)}: {served} served"
+        schedules.append(Schedule(heading, served, spells, arrival, run.departure, (), extinction))
+    height = 1.3 + 0.22 * len(arrival)
+    canvas, panels = figure(1, len(runs), height=height, sharex=True, sharey=True, squeeze=False)
+    fill(panels[0], schedules, names)
     return canvas
