@@ -1,5 +1,7 @@
 """Live examples in a real browser. Python is slow to start, so one test does all that needs it."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,6 +10,7 @@ from tests.site.pages import PARTS, ROOT
 
 PAGE = "book/playgrounds/deadlines.html"
 SLOW = 180_000
+STALE = re.compile("sb-live-stale")
 
 
 class Example:
@@ -25,11 +28,14 @@ class Example:
         self.page.keyboard.press("ControlOrMeta+a")
         self.page.keyboard.insert_text(code)
 
-    def run(self, code=None):
+    def run(self, code=None, status="Done."):
         if code:
             self.enter(code)
         self.button("Run").click()
-        expect(self.status).to_have_text("Done.", timeout=SLOW)
+        expect(self.status).to_contain_text(status, timeout=SLOW)
+
+    def code(self):
+        return self.root.locator(".CodeMirror").evaluate("box => box.CodeMirror.getValue()")
 
     def pictures(self):
         return self.output.locator("img").evaluate_all("images => images.map(i => i.src)")
@@ -42,6 +48,7 @@ def with_npm(site):
 
 def test_a_reader_runs_breaks_stops_and_resets(with_npm, visit):
     page = visit(PAGE)
+    page.clock.install()
     example, workers = Example(page), page.workers
     assert workers == [] and not page.evaluate(
         "performance.getEntriesByType('resource').some(r => r.name.includes('pyodide'))"
@@ -61,19 +68,62 @@ def test_a_reader_runs_breaks_stops_and_resets(with_npm, visit):
     assert example.pictures()[:2] == still
     expect(example.output.locator(".sb-live-defeat")).to_contain_text("[(0, 0), (0, 2), (2, 1)]")
 
-    example.run("print('<img src=x>')\nx = 1\nraise ValueError('<b>no</b>')")
+    example.run("print('<img src=x>')\nx = 1\nraise ValueError('<b>no</b>')", "at an error")
     expect(example.output).to_contain_text("Line 3. ValueError: <b>no</b>")
     expect(example.output).to_contain_text("<img src=x>")
     expect(example.output.locator("img, b")).to_have_count(0)
     expect(example.root.locator("div:has(> .sb-live-blamed)")).to_contain_text("raise")
+
+    example.run("import numpy", "at an error")
+    expect(example.output).to_contain_text("only Python's standard library")
+
+    # A Run in the middle of a run takes its turn in the same Python.
+    example.run("import math, time\nmath.mark = 1\ntime.sleep(2)\nprint('first')", "Running…")
+    example.run("import math\nprint('second', math.mark)")
+    expect(example.output).to_have_text("second 1")
 
     for part in PARTS:
         example.run((ROOT / f"book/live/{part}/playground.py").read_text("utf-8"))
         expect(example.output.locator(".sb-live-error")).to_have_count(0)
         assert len(example.pictures()) >= 2
 
+    example.run("while True: pass", "Running…")
+    expect(example.output).to_have_class(STALE)
+    page.clock.fast_forward(11_000)
+    expect(example.status).to_contain_text("press Stop")
+    page.clock.fast_forward(60_000)
+    expect(example.status).to_contain_text("Look for a loop that never ends")
+    expect(example.output).to_have_class(STALE)
+
     example.button("Reset").click()
     assert example.pictures() == still
+
+
+def test_an_edit_outlives_the_page_until_it_is_reset(with_npm, visit, origin):
+    page = visit(PAGE)
+    example = Example(page)
+    original, editor = example.code(), example.root.locator(".CodeMirror")
+    example.enter("mine = 1")
+    expect(example.output).to_have_class(STALE)
+    page.reload()
+    expect(editor).to_contain_text("mine = 1", timeout=SLOW)
+    page.goto(origin + "_static/live/live.css")
+    page.go_back()
+    expect(editor).to_contain_text("mine = 1", timeout=SLOW)
+    expect(example.output).to_have_class(STALE)
+    expect(page.locator(".sb-live").nth(1)).not_to_contain_text("mine = 1")
+
+    example.button("Reset").click()
+    expect(example.output).not_to_have_class(STALE)
+    page.reload()
+    assert Example(page).code() == original
+
+
+@pytest.mark.parametrize("file", ["pyodide.asm.wasm", "python_stdlib.zip", "schedbook.zip"])
+def test_a_failed_download_says_what_to_do(with_npm, visit, file):
+    page = visit(PAGE)
+    page.context.route(f"**/{file}", lambda route: route.abort())
+    Example(page).run(status="Check your connection, and press Run again")
 
 
 def test_tab_leads_out_of_the_editor_and_a_phone_holds_it_all(with_npm, visit):
