@@ -88,7 +88,7 @@ def test_the_search_agrees_with_the_integer_program(preemptive):
 
 @pytest.mark.parametrize("challenge", [challenge_deadlines, challenge_rewards, challenge_mapreduce])
 def test_faulty_rules_and_huge_grids_are_refused(challenge):
-    with pytest.raises(ValueError, match="policy undefined returned NaN for the job .*arrival="):
+    with pytest.raises(ValueError, match=r"policy undefined returned NaN for the job .*arrival="):
         challenge(undefined)
     with pytest.raises(ValueError, match="policy raising raised RuntimeError"):
         challenge(raising)

@@ -153,5 +153,5 @@ def solve(
 def _schedule(name: str, colour: str, run: Any, arrival: Sequence[float]) -> Schedule:
     """The part of a run that concerns its first jobs, as many as have an `arrival`."""
     paid, departure = run.reward[: len(arrival)], run.departure[: len(arrival)]
-    title, outcomes = f"{name} earns {sum(paid):.2f}", [f"{pay:.2f}" for pay in paid]
+    title, outcomes = f"{name} earns {sum(paid):.3f}", [f"{pay:.2f}" for pay in paid]
     return Schedule(title, sum(paid), spells_of(run, colour), arrival, departure, outcomes)
