@@ -1,11 +1,15 @@
+import json
+import re
+
 import nbformat
 import pytest
 
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
+from schedbook_tools.course import handouts
 from schedbook_tools.course.handouts import student_edition
 from schedbook_tools.slices import free_names
-from tests.tools.tiny_book import PAGE, ROOT, command, files_in, write_page
+from tests.tools.tiny_book import PAGE, ROOT, command, write_page
 
 HANDOUT = "homework/toy/theorem-1.ipynb"
 
@@ -24,11 +28,29 @@ def test_a_seed_gives_fresh_numbers_and_a_key_apart(book):
         "notebook,exercise,answer",
         "toy/theorem-1.ipynb,Triple it,42.0",
     ]
-    [handout] = files_in(book / "homework").values()
+    handout = (book / HANDOUT).read_bytes()
     assert not any(part in handout for part in (b"secret", b"sum([", b"42.0", b"```{"))
-    assert attempt(book, None).returncode == 0
-    assert attempt(book, 42).returncode == 0
-    assert "3 is not right yet" in attempt(book, 3).stderr
+    assert b"sealed" not in handout
+    assert (book / "homework-key/answers.csv").stat().st_mode & 0o077 == 0
+    assert attempt(book, "3 * exercise_seed").returncode == 0
+    assert "Your answer to toy-triple: 42.0" in next(book.glob("_build/runs/*/*")).read_text()
+
+
+def test_a_handout_for_self_study_checks_its_answer(book):
+    assert command(book, "schedbook", "handouts", "homework").returncode == 0
+    [library] = re.findall("LIBRARY = '(.*)'", (book / HANDOUT).read_text())
+    assert ((book / HANDOUT).parent / library).is_file()
+    assert attempt(book, 3).returncode == 0
+    assert "4 is not right yet" in attempt(book, 4).stderr
+
+
+def test_a_handout_for_marks_holds_its_numbers_and_not_their_seed():
+    page = ROOT / "notebooks/mapreduce/theorem-1.ipynb"
+    source = notebooks.read(page)
+    drawn = handouts._drawn(source, page.parent, 271828)
+    text = nbformat.writes(student_edition(handouts._with_numbers(source, drawn), for_marks=True))
+    assert not re.search("271828|sealed|self_check\\(|generator\\(exercise_seed", text)
+    assert all(json.dumps(v.numbers.splitlines()[-1])[1:-1] in text for _, v in drawn if v.numbers)
 
 
 def test_a_students_work_is_never_overwritten(book):

@@ -13,6 +13,7 @@ LEAST_DIGITS = 3
 # Students reach an answer by other routes than ours, and round on the way.
 STUDENTS_TOLERANCE = 1e-4
 _ZERO = 1e-14
+_SINGLE_PRECISION = 1e-7
 
 
 def as_numbers(answer: ArrayLike) -> Floats:
@@ -26,6 +27,18 @@ def is_right(given: float, wanted: float, tolerance: float) -> bool:
     """Whether `given` is within a relative `tolerance` of `wanted`, or is `wanted` rounded."""
     close = given == wanted or abs(given - wanted) <= _ZERO + tolerance * abs(wanted) < math.inf
     return close or given in _roundings(wanted, range(LEAST_DIGITS, 16))
+
+
+def leeway(wanted: ArrayLike, tolerance: float) -> Floats:
+    """How far homework may be from `wanted`: within the tolerance, or as far as its rounding is.
+
+    >>> leeway(30.328, 1e-4).round(3)
+    np.float64(0.028)
+    """
+    size = np.maximum(np.abs(wanted), _ZERO)
+    unit = 10 ** (np.floor(np.log10(size)) + 1 - LEAST_DIGITS)
+    rounding = abs(size - unit * np.round(size / unit))
+    return np.maximum(tolerance * size, rounding) + _SINGLE_PRECISION * size + _ZERO
 
 
 def is_short(given: float) -> bool:

@@ -43,13 +43,26 @@ def self_check(
     print("Correct.")
 
 
-def hand_in(answer: ArrayLike | None, exercise: str) -> None:
-    """Print an answer in the form that `schedbook mark` looks for in a saved notebook.
+def hand_in(answer: ArrayLike | None, exercise: str, *, count: int = 1) -> None:
+    """Print an answer of `count` numbers, in the form that `schedbook mark` reads.
+
+    If it is anything else, a second line says so. Nothing is raised, so the later cells still run.
 
     >>> hand_in(1 / 8, "rewards-batch")
     Your answer to rewards-batch: 0.125
+    >>> hand_in((31, 13), "rewards-batch")
+    Your answer to rewards-batch: [31.0, 13.0]
+    This cannot be marked. Give one number, with a point for its decimals, as in 31.4.
     """
     if answer is None:
         print("Not answered yet.")
-    else:
-        print(f"Your answer to {exercise}: {json.dumps(as_numbers(answer).tolist())}")
+        return
+    try:
+        given = as_numbers(answer).squeeze()
+        shown, fits = given.tolist(), given.size == count and np.isfinite(given).all()
+    except (AssertionError, OverflowError):
+        shown, fits = repr(answer)[:200], False
+    print(f"Your answer to {exercise}: {json.dumps(shown)}")
+    if not fits:
+        wanted = "one number," if count == 1 else f"a list of {count} numbers, each"
+        print(f"This cannot be marked. Give {wanted} with a point for its decimals, as in 31.4.")

@@ -14,7 +14,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option(
     "--seed",
     type=click.IntRange(min=0),
-    help="Give the exercises fresh numbers, and write the answer key to DIR-key.",
+    help="Give the exercises fresh numbers and no self-check, and write the key to DIR-key.",
 )
 def handouts(folder: Path, notebooks: tuple[Path, ...], seed: int | None) -> None:
     """Write the NOTEBOOKS (default: all) into DIR, with stubs in place of solutions."""
@@ -26,7 +26,7 @@ def handouts(folder: Path, notebooks: tuple[Path, ...], seed: int | None) -> Non
     click.echo(f"The handouts are in {folder}")
     if key:
         click.echo(f"The answer key is in {key}")
-    _say_how_students_install()
+    _say_how_students_install(folder)
 
 
 @click.command()
@@ -37,10 +37,12 @@ def handouts(folder: Path, notebooks: tuple[Path, ...], seed: int | None) -> Non
 @click.option(
     "--secret",
     envvar="SCHEDBOOK_SECRET",
-    help="The numbers follow from this and the student [default: one kept for you].",
+    help="The numbers follow from this, the name of DIR and the roster [default: random].",
 )
 @click.option("--id-column", metavar="HEADER", help="The roster's column of ids.")
-@click.option("--name-column", metavar="HEADER", help="The roster's column of names.")
+@click.option(
+    "--name-column", metavar="HEADER", multiple=True, help="The roster's column of names. Repeats."
+)
 def homework(
     folder: Path,
     roster: Path,
@@ -48,7 +50,7 @@ def homework(
     names: tuple[str, ...],
     secret: str | None,
     id_column: str | None,
-    name_column: str | None,
+    name_column: tuple[str, ...],
 ) -> None:
     """Write a notebook for each student into DIR, and the key into DIR-key.
 
@@ -58,17 +60,27 @@ def homework(
     from schedbook_tools.book import Book
     from schedbook_tools.course.exercises import assigned
     from schedbook_tools.course.homework import write_homework
-    from schedbook_tools.course.roster import read_roster
+    from schedbook_tools.course.key import FILE, Key
+    from schedbook_tools.course.roster import Columns, read_roster
 
-    book = Book.around(Path.cwd())
-    students, notes = read_roster(roster, id_column, name_column)
+    book, key_folder = Book.around(Path.cwd()), beside(folder, "key")
+    key = Key.read(key_folder) if (key_folder / FILE).exists() else None
+    kept = (key and key.columns) or Columns([], [])
+    known = [paper.id for paper in key.papers if paper.id] if key else []
+    table = read_roster(
+        roster, [id_column] if id_column else kept.id, name_column or kept.name, known
+    )
     exercises = assigned(book, lectures, names)
-    _say(f"Students: {len(students)}. {' '.join(notes)}")
+    _say(f"Students: {len(table.students)}. {' '.join(table.notes)}")
     _say(f"Exercises: {'; '.join(exercise.title for exercise in exercises)}.")
-    written = write_homework(book, exercises, students, folder, secret)
+    if key and (
+        gone := {p.student.identity for p in key.papers} - {s.identity for s in table.students}
+    ):
+        _say(f"In the key, but not in this roster: {', '.join(sorted(gone))[:300]}.")
+    written = write_homework(book, exercises, table, folder, secret, key)
     click.echo(f"Notebooks written to {folder}: {len(written)}")
-    click.echo(f"The key, with your secret, is in {beside(folder, 'key')}. Keep it to yourself.")
-    _say_how_students_install()
+    click.echo(f"The key is in {key_folder}. Keep it to yourself, and back it up.")
+    _say_how_students_install(folder)
 
 
 @click.command()
@@ -80,8 +92,9 @@ def mark(folder: Path, submissions: Path, output: Path | None) -> None:
 
     It reads the answers saved in each notebook, and runs none of their code.
     """
-    from schedbook._core.files import beside, write_new_files
+    from schedbook._core.files import beside
     from schedbook_tools.course import key, marking, reports
+    from schedbook_tools.course.folders import write_all
     from schedbook_tools.course.submissions import files_in
 
     answers = key.Key.read(folder if (folder / key.FILE).exists() else beside(folder, "key"))
@@ -90,11 +103,13 @@ def mark(folder: Path, submissions: Path, output: Path | None) -> None:
         raise ValueError(f"{output} may hold marks of yours. Remove it, or choose another with -o")
     results, files = marking.mark(answers, files_in(submissions))
     written = reports.reports(answers, results, files)
-    write_new_files({output / name: content for name, content in written.items()})
+    write_all({output / name: content for name, content in written.items()}, output)
     for line in reports.to_look_at(results, files):
         _say(line)
-    marked = sum(bool(result.counted) for result in results)
-    click.echo(f"Marked {marked} of {len(results)} students. The gradebook is in {output}")
+    statuses = [result.status for result in results]
+    doubts = f", and left {statuses.count('to check')} for you to check" * ("to check" in statuses)
+    marked = f"Marked {statuses.count('marked')} of {len(results)} students{doubts}"
+    click.echo(f"{marked}. The gradebook is in {output}")
 
 
 def _say(line: str) -> None:
@@ -102,11 +117,8 @@ def _say(line: str) -> None:
     click.echo("".join(sign if sign.isprintable() else "?" for sign in line))
 
 
-def _say_how_students_install() -> None:
-    from schedbook_tools.book import Book
-    from schedbook_tools.downloads import Site
+def _say_how_students_install(folder: Path) -> None:
+    from schedbook_tools.course.wheel import WHEEL
 
-    if not Site(Book.around(Path.cwd())).library:
-        click.echo(
-            "_config.yml names no repository, so give students a copy of the book to install."
-        )
+    if (folder / WHEEL).exists():
+        click.echo(f"Give students {folder / WHEEL} too. Their first cell installs it.")

@@ -18,7 +18,10 @@ _LECTURE = re.compile(r"^### (?:Lecture )?(\w+)[.:] .*\n((?:(?!#).*\n?)*)", re.M
 
 @dataclass
 class Exercise:
-    """The texts of an exercise's cells. `before` holds the page's code up to there."""
+    """The texts of an exercise's cells. `before` holds the page's code up to there.
+
+    `places` says which of the notebook's cells are its statement and its numbers.
+    """
 
     title: str
     label: str
@@ -26,6 +29,7 @@ class Exercise:
     before: list[str]
     page: str
     folder: Path | None
+    places: list[int]
     numbers: str = ""
     solution: str = ""
     check: str = ""
@@ -37,10 +41,11 @@ def exercises_in(
     found: list[Exercise] = []
     code: list[str] = []
     stating = False
-    for cell in notebook.cells:
+    for place, cell in enumerate(notebook.cells):
         if cell.cell_type != "code":
             if box := _BOX.search(cell.source):
-                found.append(Exercise(box[1], box[2], cell.source, code.copy(), page, folder))
+                texts = box[1], box[2], cell.source, code.copy()
+                found.append(Exercise(*texts, page, folder, [place]))
             stating = bool(box)
         elif found and notebooks.has_tag(cell, "solution"):
             found[-1].solution += f"{cell.source}\n"
@@ -50,6 +55,7 @@ def exercises_in(
             code.append(cell.source)
             if stating:
                 found[-1].numbers += f"{cell.source}\n"
+                found[-1].places.append(place)
     return found
 
 

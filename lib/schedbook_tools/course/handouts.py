@@ -3,27 +3,26 @@
 import copy
 import itertools
 import json
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from schedbook._core.files import PRIVATE, as_table, beside, refuse_to_overwrite, write_new_files
+from schedbook._core.files import PRIVATE, as_table, beside, refuse_to_overwrite
 from schedbook.evidence.answers import seal
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
 from schedbook_tools.build import Refused
-from schedbook_tools.course.exercises import SOLUTION_BOX, exercises_in
-from schedbook_tools.course.variants import Disagreement, Variant, Variants
+from schedbook_tools.course.exercises import SOLUTION_BOX, Exercise, exercises_in
+from schedbook_tools.course.folders import write_all
+from schedbook_tools.course.variants import Disagreement, Variant, Variants, hand_in_line
+from schedbook_tools.course.wheel import WHEEL, wheel
 from schedbook_tools.downloads import Site, portable, quoted_in
 from schedbook_tools.execution.changed_notebooks import Job, execute_changed
 from schedbook_tools.execution.one_notebook import Resources
-
-_EXERCISE_SEED = re.compile(r"^exercise_seed\b.*$", re.MULTILINE)
 
 
 def write_handouts(
@@ -33,33 +32,47 @@ def write_handouts(
     names = [book.name_of(page) for page in pages] or book.notebooks()
     key = None if seed is None else beside(folder, "key")
     refuse_to_overwrite([*(folder / _within(name) for name in names), *filter(None, [key])])
-    jobs = {}
+    jobs, answers = {}, [["notebook", "exercise", "answer"]]
     for name in names:
         source, home = notebooks.read(book.root / name), (book.root / name).parent
-        jobs[name] = Job(source if seed is None else _reseeded(source, home, seed), {}, home)
+        if seed is not None:
+            drawn = _drawn(source, home, seed)
+            source = _with_numbers(source, drawn)
+            page = _within(name).as_posix()
+            answers += [[page, e.title, variant.answer] for e, variant in drawn if e.check]
+        jobs[name] = Job(source, {}, home)
     # The prose quotes numbers from a run. Without a seed, the build's own runs serve.
     quoting = {n: job for n, job in jobs.items() if key or "{glue" in str(job.source.cells)}
     runs = execute_changed(quoting, book.output, resources) if quoting else {}
     if errors := [f"{name}: {run.error}" for name, run in runs.items() if run.error]:
         raise Refused(errors)
     site, files = Site(book), {}
+    library = site.library
+    if not library and not (folder / WHEEL).exists():
+        files[folder / WHEEL] = wheel()
     for name, job in jobs.items():
+        site.library = library or "../" * (len(_within(name).parts) - 1) + WHEEL
         quoted = quoted_in(runs[name].notebook) if name in runs else {}
-        handout = portable(student_edition(job.source, job.folder), name, site, quoted)
-        files[folder / _within(name)] = notebooks.as_bytes(handout)
+        edition = student_edition(job.source, job.folder, for_marks=bool(key))
+        files[folder / _within(name)] = notebooks.as_bytes(portable(edition, name, site, quoted))
         if key:
             solved = portable(runs[name].notebook, name, site, solved=True)
             files[key / _within(name)] = notebooks.as_bytes(solved)
     if key:
-        tables = PRIVATE | {"answers.csv": _answers(jobs)}
+        tables = PRIVATE | {"answers.csv": as_table(answers)}
         files |= {key / name: content for name, content in tables.items()}
-    write_new_files(files)
+    write_all(files, key)
     return key
 
 
-def student_edition(source: NotebookNode, folder: Path | None = None) -> NotebookNode:
-    """Replace each solution by a place to answer, and seal each self-check. Outputs go."""
-    sealed = (_sealed(Variants(e).public) for e in exercises_in(source, folder=folder) if e.check)
+def student_edition(
+    source: NotebookNode, folder: Path | None = None, *, for_marks: bool = False
+) -> NotebookNode:
+    """Replace each solution by a place to answer. Outputs go.
+
+    A self-check is sealed or, if the handout is `for_marks`, replaced by `hand_in`.
+    """
+    checked = (Variants(e) for e in exercises_in(source, folder=folder) if e.check)
     cells = []
     for cell in copy.deepcopy(source.cells):
         # A box without its tag is dropped too: a forgotten tag must not publish a solution.
@@ -70,7 +83,9 @@ def student_edition(source: NotebookNode, folder: Path | None = None) -> Noteboo
                 if cells and notebooks.has_tag(cells[-1], "stub"):
                     cells.pop()
                 cells.append(notebooks.stub("answer = None", f"{cell.id}-stub"))
-                cell.source = next(sealed)
+                cell.source = (_unchecked if for_marks else _sealed)(next(checked))
+                if for_marks:
+                    cell.metadata.tags = []  # A self-check would be folded out of sight.
             if cell.cell_type == "code":
                 cell.update(outputs=[], execution_count=None)
             cells.append(cell)
@@ -79,7 +94,13 @@ def student_edition(source: NotebookNode, folder: Path | None = None) -> Noteboo
     return NotebookNode(source, cells=cells)
 
 
-def _sealed(variant: Variant) -> str:
+def _unchecked(variants: Variants) -> str:
+    line = hand_in_line(variants.exercise.label, variants.public.answer)
+    return f"from schedbook.evidence import hand_in\n\n{line}"
+
+
+def _sealed(variants: Variants) -> str:
+    variant = variants.public
     seals = np.vectorize(seal, otypes=[object])(variant.answer, variant.tolerance).tolist()
     return f"self_check(answer, tolerance={variant.tolerance}, sealed={json.dumps(seals)})"
 
@@ -88,25 +109,24 @@ def _within(name: str) -> Path:
     return Path(name.removeprefix("notebooks/"))
 
 
-def _reseeded(source: NotebookNode, folder: Path, seed: int) -> NotebookNode:
+def _drawn(source: NotebookNode, folder: Path, seed: int) -> list[tuple[Exercise, Variant]]:
     """Use `seed`, or if some answer would then be the public one, the next that avoids that."""
     sources = [Variants(exercise) for exercise in exercises_in(source, folder=folder)]
     for candidate in itertools.islice(itertools.count(seed, 2**32), 100):
         with suppress(Disagreement):
-            if all(variants.is_fresh(variants.at(candidate)) for variants in sources):
-                seed = candidate
-                break
-    for cell in source.cells:
-        if notebooks.has_tag(cell, "parameters"):
-            cell.source = _EXERCISE_SEED.sub(f"exercise_seed = {seed}", cell.source)
-    return source
+            drawn = [(variants, variants.at(candidate)) for variants in sources]
+            if all(variants.is_fresh(variant) for variants, variant in drawn):
+                return [(variants.exercise, variant) for variants, variant in drawn]
+    return [(variants.exercise, variants.at(seed)) for variants in sources]
 
 
-def _answers(jobs: Mapping[str, Job]) -> bytes:
-    rows = [
-        [_within(name).as_posix(), exercise.title, Variants(exercise).public.answer]
-        for name, job in jobs.items()
-        for exercise in exercises_in(job.source, folder=job.folder)
-        if exercise.check
-    ]
-    return as_table([["notebook", "exercise", "answer"], *rows])
+def _with_numbers(source: NotebookNode, drawn: list[tuple[Exercise, Variant]]) -> NotebookNode:
+    """Write each exercise's numbers out in place of its draw, so that no cell holds the seed."""
+    cells = [[cell] for cell in source.cells]
+    for exercise, variant in drawn:
+        statement, *draws = exercise.places
+        for place in draws:
+            cells[place] = []
+        if variant.numbers:
+            cells[statement].append(new_code_cell(variant.numbers, id=f"numbers-{statement}"))
+    return NotebookNode(source, cells=list(itertools.chain(*cells)))

@@ -1,127 +1,109 @@
-"""Deciding whose each file is, which one counts, and what it earns."""
+"""What each student's answers earn. Whatever is in doubt is left to the instructor."""
 
+import itertools
+import json
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from schedbook_tools.course.key import Key, Paper, words_of
-from schedbook_tools.course.scripts import Script, read_script
+import numpy as np
+
+from schedbook._core.inputs import Floats
+from schedbook.evidence.answers import leeway
+from schedbook_tools.course.key import Key, Paper
+from schedbook_tools.course.scripts import Script
+from schedbook_tools.course.senders import Senders, Submission
 from schedbook_tools.course.submissions import File
-from schedbook_tools.course.variants import agree
 
-_TICKET = re.compile(rb'homework(?:": *"| )([0-9a-f]{12})\b')
+_NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)")
 
 
-@dataclass
-class Submission:
-    """One file, which can be marked if it has a `script`. `outcome` says what became of it."""
+class Mark(NamedTuple):
+    """Whether an answer is `right`, which is None in doubt, what was `given`, and a `note`."""
 
-    path: str
-    saved: str
-    sender: Paper | None
-    outcome: str = ""
-    script: Script | None = None
+    right: bool | None
+    given: Any = None
+    note: str = ""
 
 
 @dataclass
 class Result:
+    """`attempts` holds the student's notebooks, and `marks` is by numerical exercise."""
+
     paper: Paper
-    counted: Submission | None = None
+    attempts: list[Submission] = field(default_factory=list)
+    marks: dict[str, Mark] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     @property
-    def script(self) -> Script:
-        return self.counted.script if self.counted and self.counted.script else Script()
-
-
-def points(key: Key, paper: Paper, script: Script) -> dict[str, float]:
-    """What each numerical answer earns."""
-    return {
-        label: question.points
-        * (
-            label in script.answers
-            and agree(script.answers[label], paper.answers[label], question.tolerance or 0)
-        )
-        for label, question in key.questions.items()
-        if label in paper.answers
-    }
+    def status(self) -> str:
+        if not self.attempts:
+            return "not marked" if self.notes else "nothing handed in"
+        return "to check" if any(m.right is None for m in self.marks.values()) else "marked"
 
 
 def mark(key: Key, files: Iterable[File]) -> tuple[list[Result], list[Submission]]:
     """A result for every student, and an outcome for every file."""
     results = {paper.ticket: Result(paper) for paper in key.papers}
-    submissions = [_submission(file, key, results) for file in files]
-    for submission in sorted(submissions, key=_lateness, reverse=True):
-        if not submission.sender:
-            continue
-        result, script = results[submission.sender.ticket], submission.script
-        if script and result.counted:
-            earned = sum(points(key, result.paper, script).values())
-            submission.outcome = (
-                f"not counted: {result.counted.path} is later (it earns {earned:g})"
-            )
-        if script and not result.counted:
-            submission.outcome, result.counted = "marked", submission
-            result.notes += script.notes
-        else:
-            result.notes.append(f"{submission.path} was {submission.outcome}.")
+    submissions = list(map(Senders(key).submission, files))
+    for submission in submissions:
+        for paper, note in submission.notes:
+            results[paper.ticket].notes.append(note)
+        if submission.sender and submission.outcome == "marked":
+            results[submission.sender.ticket].attempts.append(submission)
+    for result in results.values():
+        if len(result.attempts) > 1:
+            result.notes.append(f"There are {len(result.attempts)} notebooks, and all were read.")
+        for label, wanted in result.paper.answers.items() if result.attempts else ():
+            question = key.questions[label]
+            result.marks[label] = _mark(label, result.attempts, wanted, question.tolerance or 0)
+            if note := result.marks[label].note:
+                result.notes.append(f"{question.title}: {note}.")
     return list(results.values()), submissions
 
 
-def _lateness(submission: Submission) -> tuple[str, list[str]]:
-    """A course system may stamp all files alike. It then numbers them, or dates their names."""
-    return submission.saved, [word.zfill(20) for word in words_of(submission.path)[:-1]]
+def _mark(label: str, attempts: Sequence[Submission], wanted: Any, tolerance: float) -> Mark:
+    """Judge every reading of the answer. There is a mark only if they all earn the same."""
+    readings, causes = [], {}
+    for attempt in attempts:
+        where = f" in {attempt.path} of {attempt.saved}" * (len(attempts) > 1)
+        for reading in _readings(attempt.script, label, np.squeeze(wanted), tolerance):
+            readings.append(reading)
+            causes[reading.note + where] = None
+    if not readings:
+        return Mark(False, note="it was not attempted")
+    if {reading.right for reading in readings} not in ({True}, {False}):
+        return Mark(None, note=f"left blank, since {' and '.join([*causes][:10])}")
+    was_run = any(label in attempt.script.printed for attempt in attempts)
+    return readings[0]._replace(
+        note="" if was_run else "it was not run, so the typed number counts"
+    )
 
 
-def _submission(file: File, key: Key, results: dict[str, Result]) -> Submission:
-    tickets = Counter(ticket.decode() for ticket in _TICKET.findall(file.content))
-    owners = [results[ticket].paper for ticket, _ in tickets.most_common() if ticket in results]
-    owner = owners[0] if owners else None
-    sender = _sender(file.path, owner, key)
+def _readings(script: Script, label: str, wanted: Floats, tolerance: float) -> Iterator[Mark]:
+    reach = leeway(wanted, tolerance)
+    texts = [("printed", text) for text in script.printed.get(label, [])]
+    texts += [("typed", script.typed[label])] if label in script.typed else []
+    for how, text in texts:
+        given = _numbers(text)
+        if given.shape == wanted.shape and np.isfinite(given).all():
+            right = bool((abs(given - wanted) <= reach).all())
+            verdict = "right" if right else "wrong"
+            yield Mark(right, given.tolist(), f"the {how} {text[:60]} is {verdict}")
+        else:
+            yield Mark(None, note=f"the {how} {text[:60]} is not an answer of the right shape")
+    if not texts and label in script.work:
+        yield Mark(None, note="there is work, but no saved answer")
+    elif not texts:
+        for cell in itertools.chain(*script.work.values()):
+            for number in _NUMBER.findall(f"{cell.source} {cell.printed}"):
+                if abs(float(number) - wanted.flat[0]) <= reach.flat[0]:
+                    yield Mark(None, note=f"{number[:60]} stands under another exercise")
 
-    def set_aside(cause: str) -> Submission:
-        return Submission(file.path, file.saved, sender, f"not marked: {cause}")
 
+def _numbers(text: str) -> Floats:
     try:
-        script = read_script(file.content, key)
-    except ValueError as error:
-        return set_aside(file.fault or str(error))
-    if owner and sender and sender is not owner:
-        results[owner.ticket].notes.append(f"Another student sent this notebook, as {file.path}.")
-        return set_aside(f"it is the notebook of {owner.student}")
-    if not owner and tickets:
-        return set_aside("it belongs to another homework or class")
-    if not sender:
-        return set_aside("neither its name nor its cells say whose it is")
-    if not owner and not script.answers:
-        return set_aside("it is not the homework's notebook")
-    if not owner:
-        script.notes.append("The notebook has lost its ticket, and was known by its file's name.")
-    script.notes += [f"It has cells from the notebook of {other.student}." for other in owners[1:]]
-    return Submission(file.path, file.saved, sender, script=script)
-
-
-def _sender(path: str, owner: Paper | None, key: Key) -> Paper | None:
-    """Whom a path names. A course system puts its sender before the name that we gave the file."""
-    text = f" {' '.join(words_of(path))} "
-    fitting = [p for p in key.papers if f" {' '.join(words_of(p.stem))} " in text]
-    issued = owner if owner in fitting else max(fitting, key=lambda p: len(p.stem), default=None)
-    if issued:
-        text = text.replace(f" {' '.join(words_of(issued.stem))} ", " ", 1)
-    parts = [words_of(re.sub(r"\.\w+$", "", part)) for part in path.split("/")]
-    named = {paper.ticket: _naming(paper, text, parts) for paper in key.papers}
-    best = [paper for paper in key.papers if named[paper.ticket] == max(1, *named.values())]
-    if owner and (owner in best or (named[owner.ticket] and len(best) > 1)):
-        return owner
-    return best[0] if len(best) == 1 else issued or owner
-
-
-def _naming(paper: Paper, text: str, parts: list[list[str]]) -> int:
-    """How many letters of the student's id and name the text holds, each counted only if whole."""
-    id, name, words = words_of(paper.id), words_of(paper.name), text.split()
-    # A short id could be any number in a file's name, so it must stand alone.
-    has_id = id in parts or (len("".join(id)) >= 5 and f" {' '.join(id)} " in text)
-    run_together = {"".join(name[turn:] + name[:turn]) for turn in range(len(name))}
-    has_name = {*name} <= {*words} or not run_together.isdisjoint(words)
-    return has_id * len("".join(id)) + has_name * len("".join(name))
+        return np.array(json.loads(text), float).squeeze()
+    except (ValueError, TypeError, ArithmeticError, RecursionError):
+        return np.array(np.nan)

@@ -2,19 +2,22 @@
 
 import ast
 import json
+import operator
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from schedbook_tools.course.key import Key, digest_of
 
-_PRINTED = re.compile(r"^Your answer to (\S+): (.*)$", re.MULTILINE)
-_MARK = re.compile(r"""exercise:([\w-]+)|hand_in\(.*["']([\w-]+)["']\)""")
-_HIDDEN = re.compile(r"<!-- exercise:[^>]* -->\s*")
+_PRINTED = re.compile(r"Your answer to (\S+): (.*)")
+_MARK = re.compile(r"""exercise:([\w-]+)|hand_in\(.{0,500}["']([\w-]+)["'][,)]""")
+_HIDDEN = re.compile(r"<!-- exercise:[^>]{0,500} -->\s*")
 _PICTURES = ("image/png", "image/jpeg", "image/svg+xml")
+_ARITHMETIC: dict[type, Any] = {ast.Add: operator.add, ast.Sub: operator.sub}
+_ARITHMETIC |= {ast.Mult: operator.mul, ast.Div: operator.truediv}
+_UNREADABLE = SyntaxError, ValueError, TypeError, ArithmeticError, RecursionError, MemoryError
 
 
 class Cell(NamedTuple):
@@ -23,18 +26,17 @@ class Cell(NamedTuple):
     is_code: bool
     source: str
     tags: str
-    run: int
     printed: str
     pictures: list[tuple[str, str]]
 
 
 @dataclass
 class Script:
-    """The `answers` and the other `work`, by exercise."""
+    """By exercise: what `hand_in` `printed`, the number `typed` for it, and all the `work`."""
 
-    answers: dict[str, Any] = field(default_factory=dict)
+    printed: dict[str, list[str]] = field(default_factory=dict)
+    typed: dict[str, str] = field(default_factory=dict)
     work: dict[str, list[Cell]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
 
 
 def read_script(content: bytes, key: Key) -> Script:
@@ -43,73 +45,53 @@ def read_script(content: bytes, key: Key) -> Script:
         cells = [_cell(cell) for cell in json.loads(content)["cells"]]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ValueError("it is not a notebook, or is damaged") from None
-    script, issued = Script(), set(key.issued)
-    label = next(iter(key.questions))
+    key.recall(cell.source for cell in cells)
+    script, label = Script(), next(iter(key.questions))
     for cell in cells:
         marks = ("".join(found) for found in _MARK.findall(f"{cell.tags} {cell.source}"))
         label = next((mark for mark in marks if mark in key.questions), label)
-        if cell.source.strip() and digest_of(cell.source) not in issued:
+        if cell.source.strip() and digest_of(cell.source) not in key.issued:
             own = cell._replace(source=_HIDDEN.sub("", cell.source))
             script.work.setdefault(label, []).append(own)
-    if not any(cell.run or cell.printed for cell in cells):
-        script.notes.append("The notebook was not run, so only numbers typed in full were read.")
-    for label, question in key.questions.items():
-        if question.tolerance is not None:
-            _read_answer(script, label, question.title, cells)
+        for name, text in _PRINTED.findall(cell.printed):
+            script.printed.setdefault(name, []).append(text)
+    for label, work in script.work.items():
+        with suppress(*_UNREADABLE):
+            script.typed[label] = json.dumps(_typed([c.source for c in work if c.is_code]))
     return script
 
 
-def _read_answer(script: Script, label: str, title: str, cells: list[Cell]) -> None:
-    in_order = sorted(cells, key=lambda cell: cell.run)
-    printed = [
-        (cell, _numbers(text))
-        for cell in in_order
-        for name, text in _PRINTED.findall(cell.printed)
-        if name == label
-    ]
-    if len({repr(answer) for _, answer in printed}) > 1:
-        script.notes.append(f"{title}: it has several answers, and the one run last was read.")
-    own = [cell for cell in script.work.get(label, []) if cell.is_code]
-    typed = _typed([printed[-1][0]] if printed else own)
-    answer = printed[-1][1] if printed else typed
-    if typed is not None and typed != answer:
-        script.notes.append(f"{title}: it was changed after its run, and the new one was read.")
-        answer = typed
-    if answer is not None:
-        script.answers[label] = answer
-    elif own:
-        script.notes.append(f"{title}: it has code, but no saved answer.")
-
-
-def _typed(cells: list[Cell]) -> Any:
-    """The value of the last line ``answer = ...``, if that is a plain number, fraction or list."""
-    lines = [line for cell in cells for line in cell.source.splitlines()]
-    setting = [line for line in lines if re.search(r"\banswer\b", line) and "hand_in" not in line]
-    found = re.fullmatch(r"answer *= *(.{1,2000})", setting[-1]) if setting else None
-    try:
-        return (
-            np.array(_value(ast.parse(found[1], mode="eval").body), float).tolist()
-            if found
-            else None
-        )
-    except (SyntaxError, ValueError, TypeError, ArithmeticError, RecursionError, MemoryError):
-        return None
+def _typed(sources: list[str]) -> Any:
+    """What the code gives `hand_in`. Raise ValueError unless that is a number typed in full."""
+    given: ast.expr = ast.Name("answer")
+    values: dict[str, ast.expr] = {}
+    for statement in ast.parse(re.sub(r"(?m)^[%!].*", "", "\n".join(sources))).body:
+        match statement:
+            case ast.Expr(ast.Call(ast.Name("hand_in"), [argument, *_])):
+                given = argument
+            case ast.Assign([ast.Name(name)], value):
+                values[name] = value
+            case _:  # It may change whatever it assigns to, or calls a method of.
+                for node in ast.walk(statement):
+                    match node:
+                        case (
+                            ast.Name(name, ast.Store())
+                            | ast.Attribute(ast.Name(name))
+                            | ast.Subscript(ast.Name(name))
+                        ):
+                            values.pop(name, None)
+    return _value(values.get(given.id, given) if isinstance(given, ast.Name) else given)
 
 
 def _value(node: ast.expr) -> Any:
     match node:
-        case ast.List(items) | ast.Tuple(items):
+        case ast.List(items) | ast.Tuple(items) if items:
             return list(map(_value, items))
-        case ast.BinOp(top, ast.Div(), bottom) | ast.Call(ast.Name("Fraction"), [top, bottom]):
+        case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
+            return _ARITHMETIC[type(sign)](float(_value(left)), float(_value(right)))
+        case ast.Call(ast.Name("Fraction"), [top, bottom]):
             return _value(top) / _value(bottom)
     return float(ast.literal_eval(node))
-
-
-def _numbers(text: str) -> Any:
-    try:
-        return np.array(json.loads(text), float).tolist()
-    except (ValueError, TypeError, ArithmeticError, RecursionError):
-        return None
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
@@ -120,8 +102,7 @@ def _cell(cell: dict[str, Any]) -> Cell:
         cell["cell_type"] == "code",
         "".join(cell["source"]).replace("\r", ""),
         " ".join(cell.get("metadata", {}).get("tags", [])),
-        int(cell.get("execution_count") or 0),
-        "\n".join(_texts(outputs)).replace("\r", ""),
+        "".join(_texts(outputs)).replace("\r", ""),
         pictures,
     )
 
@@ -129,6 +110,8 @@ def _cell(cell: dict[str, Any]) -> Cell:
 def _texts(outputs: list[dict[str, Any]]) -> Iterator[str]:
     for output in outputs:
         if "ename" in output:
-            yield f"{output['ename']}: {output.get('evalue')}"
+            yield f"{output['ename']}: {output.get('evalue')}\n"
+        elif "text" in output:  # A line may be split between two of these.
+            yield "".join(output["text"])
         else:
-            yield "".join(output.get("text") or output.get("data", {}).get("text/plain", ""))
+            yield "".join(output.get("data", {}).get("text/plain", "")) + "\n"

@@ -1,11 +1,12 @@
 """Fresh numbers for an exercise, and their answer. Only the code that they need is run."""
 
 import contextlib
+import hashlib
 import io
 import itertools
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from schedbook.evidence.answers import STUDENTS_TOLERANCE, as_numbers, is_right
+from schedbook.evidence.answers import STUDENTS_TOLERANCE, as_numbers, is_right, leeway
 from schedbook_tools import slices
 from schedbook_tools.course.exercises import Exercise
 
@@ -51,14 +52,18 @@ class Variants:
         """The variant that the page itself shows."""
         return self.at(self._namespace.get("exercise_seed", 0))
 
-    def at(self, seed: int) -> Variant:
+    def at(self, seed: int, numbers: str = "") -> Variant:
+        """The variant of this seed, or of the `numbers` that an earlier one had."""
         calls: list[tuple[Any, Any, float]] = []
 
         def record(answer: Any, expected: Any, *, tolerance: float = 1e-9) -> None:
             calls.append((as_numbers(answer), as_numbers(expected), tolerance))
 
         namespace = self._namespace | {"exercise_seed": seed, "self_check": record}
-        self._run(self.exercise.numbers, namespace)
+        self._run(f"{self.exercise.numbers}\n{numbers}", namespace)
+        if not self._marked:
+            # An exploration may need a seed, but not the one that drew the page's other numbers.
+            namespace["exercise_seed"] = int(hashlib.sha256(b"%d" % seed).hexdigest()[:8], 16)
         numbers = _as_code({name: namespace[name] for name in self._given})
         if not self._marked:
             return Variant(seed, numbers)
@@ -66,24 +71,41 @@ class Variants:
         if len(calls) != 1:
             raise ValueError(f"{self.exercise.label}: it must call self_check exactly once")
         [(answer, expected, tolerance)] = calls
-        if not agree(answer, expected, tolerance):
+        if not _agree(answer, expected, tolerance):
             raise Disagreement(f"{self.exercise.label}: the solution fails with seed {seed}")
         return Variant(seed, numbers, expected.tolist(), max(tolerance, STUDENTS_TOLERANCE))
+
+    def differs(self, numbers: str, answer: Any) -> str:
+        """How the exercise has changed, if it has, since it gave these numbers this answer."""
+        if set(names := slices.bound_names(numbers)) != set(self._given):
+            return f"its numbers were {names}, and are {self._given}"
+        now = self.at(0, numbers).answer
+        same = now is answer if None in (now, answer) else _agree(now, answer, STUDENTS_TOLERANCE)
+        return "" if same else f"an answer that was {answer} is now {now}"
 
     def is_fresh(self, variant: Variant) -> bool:
         """Whether neither the numbers nor the answer can be copied from the site."""
         public = self.public
         if public.tolerance is None:
             return variant.numbers != public.numbers or not public.numbers
-        return not agree(public.answer, variant.answer, public.tolerance)
+        return not _agree(public.answer, variant.answer, public.tolerance)
 
-    def fresh(self, seeds: Iterable[int]) -> Variant:
-        """The first fresh variant on which the solution and its check agree."""
+    def fresh(self, seeds: Iterable[int], classmates: Sequence[Any] = ()) -> Variant:
+        """Draw until no number passes both for the answer and for one of the `classmates`'.
+
+        If the draws run out, take the least shared. A large class gets fewer draws, to save time.
+        """
+        drawn, enough = [], max(1, 1000 // (1 + len(classmates)))
         for seed in itertools.islice(seeds, _TRIES):
             with contextlib.suppress(Disagreement):
-                if self.is_fresh(variant := self.at(seed)):
-                    return variant
-        raise ValueError(f"{self.exercise.label}: no seed of {_TRIES} gave it fresh numbers")
+                variant = self.at(seed)
+                if self.is_fresh(variant) and not sharing(variant, [self.public.answer]):
+                    drawn.append((shared := sharing(variant, classmates), variant))
+                    if not shared or len(drawn) == enough:
+                        break
+        if not drawn:
+            raise ValueError(f"{self.exercise.label}: no seed of {_TRIES} gave it fresh numbers")
+        return min(drawn, key=lambda pair: pair[0])[1]
 
     def set_up(self) -> str:
         """The page's code that the statement names, or that the solution relies on."""
@@ -110,7 +132,24 @@ class Variants:
             sys.path.remove(folder)
 
 
-def agree(given: Any, wanted: Any, tolerance: float) -> bool:
+def hand_in_line(label: str, answer: Any) -> str:
+    """The call that records a student's answer, and knows how many numbers it must have."""
+    count = f", count={np.size(answer)}" * (np.size(answer) > 1)
+    return f'hand_in(answer, "{label}"{count})'
+
+
+def sharing(variant: Variant, answers: Sequence[Any]) -> int:
+    """How many of the `answers` are so near the variant's that one number passes for both."""
+    if variant.tolerance is None:
+        return 0
+    own = np.ravel(variant.answer)
+    alike = [a for a in answers if isinstance(a, float) or len(a) == own.size]
+    others = np.reshape(alike, (-1, own.size))
+    reach = leeway(own, variant.tolerance) + leeway(others, variant.tolerance)
+    return int((abs(others - own) <= reach).all(axis=1).sum())
+
+
+def _agree(given: Any, wanted: Any, tolerance: float) -> bool:
     pairs = zip(np.ravel(given).tolist(), np.ravel(wanted).tolist(), strict=True)
     return np.shape(given) == np.shape(wanted) and all(is_right(*p, tolerance) for p in pairs)
 
