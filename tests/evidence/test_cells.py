@@ -159,7 +159,7 @@ _ = sweep(lambda rng: {"x": time.sleep(0.3) or 1}, {}, replications=6, seed=1, w
 
 
 def test_running_a_downloaded_solution_does_not_give_its_answer_away(lab):
-    cell = nbformat.v4.new_code_cell("answer = 6 * 7\nprint(answer)\nanswer")
+    cell = nbformat.v4.new_code_cell("answer = 6 * 7\nprint(answer)")
     cell.metadata.tags = ["solution"]
     source = portable(nbformat.v4.new_notebook(cells=[cell]), "", Site(Book(ROOT))).cells[-1].source
 
@@ -167,7 +167,26 @@ def test_running_a_downloaded_solution_does_not_give_its_answer_away(lab):
         return [o.get("text") or o["data"] for o in lab.run("it", code) if {"text", "data"} & {*o}]
 
     assert shown(source) == []
-    assert shown(source.partition("\n")[2]) == ["42\n", {"text/plain": "42"}]
+    assert shown(source.replace("False", "True")) == ["42\n"]
+
+
+def test_a_downloaded_sentence_follows_the_run(lab):
+    prose = nbformat.v4.new_markdown_cell(
+        "## Result\n\nIt serves {glue:text}`toy` of $\\frac{n}{2}$.\n\nSo."
+    )
+    page = nbformat.v4.new_notebook(cells=[prose])
+    _, before, sentence, after = portable(page, "", Site(Book(ROOT)), {"toy": "35%"}).cells
+    assert (before.source, after.source) == ("## Result", "So.")
+
+    def said(outputs):
+        return [o["data"]["text/markdown"] for o in outputs if "text/markdown" in o.get("data", {})]
+
+    quote = "from schedbook import plots\nplots.quote('toy', '{}%')"
+    lab.run("quote", quote.format(36))
+    texts = said(
+        [*sentence.outputs, *lab.run("text", sentence.source), *lab.run("quote", quote.format(53))]
+    )
+    assert texts == [rf"It serves {share}% of $\frac{{n}}{{2}}$." for share in (35, 36, 53)]
 
 
 def test_a_sweep_follows_cells_run_out_of_order(lab):

@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from schedbook.evidence import Claim, Erratum, Part, claims, exact, pathwise
+from schedbook.evidence import Claim, Erratum, Part, cards, claims, exact, pathwise
 from schedbook.evidence.standards import shortfalls
 
 SLIP = [Erratum("printed", "true", where="label")]
@@ -78,3 +80,43 @@ def test_text_stays_text_on_the_card(shown):
     markup = shown(make(statement="<script>alert(1)</script> and $a<b$"))[1]
     assert "<script>" not in markup
     assert r"\(a&lt;b\)" in markup
+
+
+def in_sight(markup):
+    return re.sub("<details>.*?</details>", "", markup)
+
+
+def test_a_card_folds_all_but_what_decides_and_what_went_wrong(shown):
+    claim = make()
+    claim.check("tidy", exact(True), weight="routine")
+    claim.check("usual", exact(True))
+    claim.control("sloppy", exact(True), weight="routine")
+
+    def listed():
+        rows = in_sight(shown(claim)[1])
+        return [name for name in ("tidy", "usual", "sloppy", "crux") if f"</span> {name}" in rows]
+
+    assert listed() == ["usual", "sloppy"]
+    claim.check("crux", exact(True), weight="deciding")
+    assert listed() == ["sloppy", "crux"]
+    assert [check["decides"] for check in shown(claim)[0]["checks"]] == [False] * 3 + [True]
+
+
+def test_what_a_verdict_rests_on_comes_before_its_tests(shown):
+    claim = make(rests_on=["our proof", "manuscript"])
+    claim.check("crux", exact(True))
+    markup = shown(claim)[1]
+    assert markup.index("refereed") < markup.index("version of record") < markup.index("crux")
+    with pytest.raises(ValueError, match="rests_on"):
+        make(rests_on="faith")
+
+
+def test_a_ledger_without_weights_or_grounds_still_shows(shown):
+    claim = make("part/lemma")
+    claim.check("right", exact(True))
+    record, markup = shown(claim)
+    [check] = record["checks"]
+    del record["rests_on"], check["decides"], check["routine"]
+    assert cards.claim_html(record) == markup
+    assert "right" in cards.check_html(check)
+    assert "right" in cards.check_line(check)

@@ -31,6 +31,12 @@ def test_a_notebook_needs_neither_myst_nor_sphinx(site, name):
     for cell in edition.cells:
         assert MYST.findall(cell.source) == [] or cell.cell_type == "code"
         assert not re.search(r"(import|from) (myst|sphinx|docutils)", cell.source)
+        assert "glue:" not in cell.source
+        if folded := cell.metadata.get("jupyter", {}).get("source_hidden"):
+            assert re.fullmatch(r"# [\w ,']+", cell.source.partition("\n")[0])
+        if notebooks.has_tag(cell, "parameters"):
+            assert cell.source.startswith("# Parameters")
+            assert not folded
 
 
 @pytest.mark.parametrize(
@@ -73,8 +79,9 @@ def test_the_first_cell_asks_for_all_that_a_notebook_can_import():
     names = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     names |= {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     outside = {name.split(".")[0] for name in names} - sys.stdlib_module_names
-    come_with_others = {"cycler", "pygments", "schedbook"}
-    assert outside - come_with_others - {"distributed", "openpyxl"} <= set(first_cell.NEEDS.split())
+    come_with_others = {"IPython", "cycler", "pygments", "schedbook"}
+    optional, asked = {"distributed", "openpyxl"}, first_cell.NEEDS.replace("z3-solver", "z3")
+    assert outside - come_with_others - optional <= set(asked.split())
 
 
 def test_the_first_cell_says_what_to_do_when_the_book_has_no_address():

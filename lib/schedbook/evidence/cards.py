@@ -48,7 +48,7 @@ def evidence_in_words(claim: Record) -> str:
     logic = "This is pure logic, with nothing to compute." if claim["pure_logic"] else ""
     alarm = "This run does not support the verdict." if shortfalls(claim) else ""
     return " ".join(
-        filter(None, [_grounds(claim), PROOFS[claim["proof"]], logic, run, solved, alarm])
+        filter(None, [grounds_in_words(claim), PROOFS[claim["proof"]], logic, run, solved, alarm])
     )
 
 
@@ -64,10 +64,10 @@ def check_html(check: Record) -> str:
         f"{as_html(check['summary'])}</div>"
     )
     look, inner = f"border-left:4px solid {colour}", f"{_badge(words, colour)} {name}{body}"
-    if check.get("weight") == "deciding":
+    if check.get("decides"):
         look = f"border:2px solid {colour};border-radius:6px;background-color:{colour}14"
         inner = f"{_DECIDING}{_badge(words, colour)} <strong>{name}</strong>{body}"
-    elif check.get("weight") == "routine" and as_required(check):
+    elif check.get("routine") and as_required(check):
         look, inner = "font-size:0.9em", _folded(f"{name}: {words}", body)
     return (
         f'<div class="sb-check" style="{look};padding:0.3em 0.8em;margin:0.4em 0;{_TEXT}">'
@@ -85,7 +85,7 @@ def claim_html(claim: Record) -> str:
         f'<strong style="font-size:1.1em">{as_html(claim["title"])}</strong> '
         f"{badge(claim['verdict'])}"
         f'<div style="margin-top:0.3em">{as_html(claim["statement"])}</div>'
-        f'<div style="margin-top:0.3em;font-size:0.9em"><em>{_grounds(claim)}</em></div>'
+        f'<div style="margin-top:0.3em;font-size:0.9em"><em>{grounds_in_words(claim)}</em></div>'
     ]
     if problems:
         alarm = "is incomplete" if "not_run" in claim else "does not support the verdict"
@@ -110,7 +110,7 @@ def claim_html(claim: Record) -> str:
 
 
 def check_line(check: Record) -> str:
-    kind = check["method"] + ", deciding" * (check.get("weight") == "deciding")
+    kind = check["method"] + ", deciding" * check.get("decides", False)
     return f"[{status(check)[0]}] {check['name']} ({kind}). {check['summary']}"
 
 
@@ -123,7 +123,8 @@ def claim_lines(claim: Record) -> list[str]:
     ]
 
 
-def _grounds(claim: Record) -> str:
+def grounds_in_words(claim: Record) -> str:
+    """Say what the verdict rests on, if the claim does."""
     grounds = "; and on ".join(GROUNDS[ground] for ground in claim.get("rests_on", []))
     return grounds and f"This verdict rests on {grounds}."
 
@@ -142,9 +143,9 @@ def _tests(checks: list[Record]) -> str:
     def rows(some: list[Record]) -> str:
         return "".join(_row(_badge(*status(check)), check["name"]) for check in some)
 
-    decided = any(check.get("weight") == "deciding" for check in checks)
-    lead = "deciding" if decided else "ordinary"
-    rest = [c for c in checks if c.get("weight", "ordinary") != lead and as_required(c)]
+    decided = any(check.get("decides") for check in checks)
+    minor = (c for c in checks if c.get("routine") or (decided and not c.get("decides")))
+    rest = list(filter(as_required, minor))
     shown = _DECIDING * decided + rows([check for check in checks if check not in rest])
     return shown + (_folded(f"The rest: {_tally(rest)}", rows(rest)) if rest else "")
 

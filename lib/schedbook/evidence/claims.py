@@ -146,7 +146,8 @@ class Claim:
         check = {
             "name": name,
             "role": role,
-            "weight": inputs.one_of("weight", weight, WEIGHTS),
+            "decides": inputs.one_of("weight", weight, WEIGHTS) == "deciding",
+            "routine": weight == "routine",
             "method": finding.method,
             "outcome": outcome,
             "refutation": refutation,

@@ -92,7 +92,8 @@ class Ladder:
             weights = _slope_weights(growth)
             curve = self.values.mean() + slope * (growth - growth.mean())
             found = self._estimate(weights @ self.values, weights)
-            return self._judge(found, slope, share * abs(slope), name, f"slope on {name}", curve)
+            tested = f"slope {slope:.3g} on {name}"
+            return self._judge(found, slope, share * abs(slope), tested, f"slope on {name}", curve)
         half = (len(growth) + 1) // 2
         lower, upper = np.zeros((2, len(growth)))
         lower[:half], upper[-half:] = _slope_weights(growth[:half]), _slope_weights(growth[-half:])
@@ -141,8 +142,8 @@ class Ladder:
         if isinstance(rate, tuple):
             return rate[0], np.asarray(rate[1](self.sizes), float)
         exponent = fraction(rate)
-        written = exponent if exponent.denominator <= 12 else f"{float(rate):.3g}"
-        name = self.variable if exponent == 1 else f"{self.variable}^{{{written}}}"
+        power = exponent if exponent.denominator <= 12 else f"{float(rate):.3g}"
+        name = self.variable if exponent == 1 else f"{self.variable}^{{{power}}}"
         return f"${name}$", self.sizes ** float(rate)
 
     def _estimate(self, value: float, gradient: Floats) -> Interval | float:
@@ -168,10 +169,11 @@ class Ladder:
 
 def reach(variable: str, sizes: Sequence[float]) -> str:
     """How far a ladder goes, in words."""
-    return f"${variable}$ from {_written(sizes[0])} to {_written(sizes[-1])}"
+    return f"${variable}$ from {written(sizes[0])} to {written(sizes[-1])}"
 
 
-def _written(size: float) -> str:
+def written(size: float) -> str:
+    """A size as the book prints it."""
     if 0.01 <= size < 1e6:
         return f"{size:,.0f}" if size >= 100 else f"{size:.3g}"
     digits, power = f"{size:.1e}".split("e")

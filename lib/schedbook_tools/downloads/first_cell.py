@@ -7,14 +7,17 @@ import tempfile
 from pathlib import Path
 
 LIBRARY = ""  # What pip should install: a git address, a wheel or the folder of a clone.
-NEEDS = "cloudpickle joblib matplotlib networkx numba numpy pandas platformdirs scipy sympy tqdm z3"
+NEEDS = (
+    "cloudpickle joblib matplotlib networkx numba numpy pandas platformdirs scipy sympy tqdm "
+    "z3-solver"
+)
 
 if importlib.util.find_spec("schedbook") is None:
     if not LIBRARY:
         raise SystemExit("schedbook is missing. Set LIBRARY in this cell to your copy of it.")
     pip = [sys.executable, "-m", "pip", "install", "--quiet"]
-    if missing := [name for name in NEEDS.split() if importlib.util.find_spec(name) is None]:
-        missing = ["z3-solver" if name == "z3" else name for name in missing]
+    modules = {name: name.removesuffix("-solver") for name in NEEDS.split()}
+    if missing := [name for name in modules if importlib.util.find_spec(modules[name]) is None]:
         names = {item.name for item in importlib.metadata.distributions() if item.name}
         with tempfile.TemporaryDirectory() as folder:
             pins = Path(folder, "pins.txt")
