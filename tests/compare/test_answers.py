@@ -34,8 +34,7 @@ CALLS = "calls.csv --column arrival=day+rang_at --column service=talk_seconds --
         (f"deadlines {CALLS} --servers 2", "with 69.44% served.\n72 customers"),
         (f"deadlines {CALLS} --servers 2", "span 2.03 days and the mean service is 4.88 min"),
         (f"deadlines {CALLS} --servers 2", "ste and fcfs are the same rule"),
-        ("deadlines epoch-ms.csv --servers 2", "If they are seconds, pass --time-unit s."),
-        ("deadlines epoch-ms.csv --servers 2", "Warning: A load of 0.00122 is implausible"),
+        ("deadlines epoch-ms.csv --servers 2 --time-unit ms", "Warning: A load of 0.00122 is"),
         ("deadlines epoch-ms.csv --servers 2 --time-unit s", "so the load is 1.22."),
         ("deadlines timeouts.csv --servers 2 --system end", "durations pile up at the deadline"),
         ("deadlines timeouts.csv --system end --target 0.9 --deadline 200", "No number of servers"),
@@ -68,7 +67,7 @@ def test_python_has_every_option_of_the_command():
 
 def test_python_is_told_its_own_spelling():
     run("deadlines days-apart.csv")
-    assert "--" not in str(compare_deadlines(LOGS / "epoch-ms.csv"))
+    assert "--" not in str(compare_deadlines(LOGS / "epoch-ms.csv", time_unit="ms"))
     assert "--" not in str(compare.compare_mapreduce(LOGS / "hadoop.tsv", slot=2))
     with pytest.raises(ValueError, match="deadline is given, but the data is already read"):
         compare_deadlines(traces.read_deadlines(stream()), deadline=1)

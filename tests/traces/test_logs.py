@@ -11,18 +11,17 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import openpyxl
-import pandas as pd
 import pytest
 
 from schedbook import deadlines
 from schedbook.traces import (
+    graphs,
     networks,
     read_deadlines,
     read_mapreduce,
     read_network,
     read_rewards,
     read_weights,
-    tables,
     text,
 )
 
@@ -61,7 +60,6 @@ def warnings(trace):
         ("batch.swf", dict(deadline="2h"), 37, [21, 21, 21]),
         ("requests.jsonl", dict(columns=REQUESTS, deadline="300ms"), 60, [47, 47, 45]),
         ("epoch-ms.csv", dict(time_unit="s"), 60, [47, 47, 45]),
-        ("epoch-ms.csv", dict(arrival_unit="ms"), 60, [47, 47, 45]),
     ],
 )
 def test_a_log_gives_what_a_separate_simulator_found(name, options, rows, served):
@@ -86,7 +84,7 @@ def test_columns_after_a_swim_job_are_spare(saved):
     ("content", "options"),
     [
         (CLEAN.replace(",", "|"), {}),
-        (HEADER + "0,3500ms,4s\n90,250 ms,0.15min\n", {}),
+        (HEADER + "0,3500ms,4s\n90,250 ms,0.15min\n", {"arrival_unit": "s"}),
         (HEADER + "0,00:00:03.5,0-00:00:04\n90,0:00:00.25,0 days 00:00:09\n", {}),
         (HEADER + "11:59:00 AM,3.5,4\n12:00:30 PM,0.25,9\n", {}),
         (HEADER + "12:59:00 am,3.5,4\n1:00:30 am,0.25,9\n", {}),
@@ -137,7 +135,7 @@ def test_every_way_of_writing_times_gives_the_same(saved, content, options):
 
 @pytest.mark.parametrize("deadline", ["2min", "00:02:00", 120, datetime.timedelta(minutes=2)])
 def test_one_deadline_for_all(saved, deadline):
-    assert read_deadlines(saved(CLEAN), deadline=deadline).deadline.tolist() == [120, 120]
+    assert read_deadlines(saved(CLEAN), deadline=deadline, time_unit="s").deadline[1] == 120
 
 
 @pytest.mark.parametrize(
@@ -153,6 +151,11 @@ def test_one_deadline_for_all(saved, deadline):
         (CLEAN, dict(columns={"deadline": "service"}, deadline=1), "both give the deadline"),
         (CLEAN, dict(deadline="soon"), "deadline is 'soon'"),
         (CLEAN, dict(deadline=-1), "deadline is '-1'"),
+        (CLEAN, dict(deadline="1e16"), "past the limit"),
+        (CLEAN + "1,1,1e16\n", {}, "past the limit"),
+        (CLEAN, dict(zone="../Paris"), "must be a name such as Europe/Paris"),
+        (CLEAN, dict(slot=2), "slot does not apply here"),
+        (HEADER + "".join(f"9:{m}:00,1,1\n" for m in range(10, 30)) * 2, {}, "row 22, column arr"),
         (
             CLEAN,
             dict(columns={"service": "service-deadline"}),
@@ -161,12 +164,16 @@ def test_one_deadline_for_all(saved, deadline):
         (HEADER + "1.741E+12,1,1\n" * 2, {}, "as if a spreadsheet had rounded them"),
         (HEADER + "1741000000,1,1\n1741010000,1,1\n", {}, "as if a spreadsheet had rounded them"),
         (HEADER + "0,03:12,1\n", {}, "'03:12' may be hours or minutes"),
-        (HEADER + '0,1s,1\n1,"1,500ms",1\n', {}, "row 3, column service: '1,500ms' is not a time"),
+        (
+            HEADER + '0,1s,1\n1,"1,500ms",1\n',
+            dict(time_unit="s"),
+            "row 3, column service: '1,500ms' is not a time",
+        ),
         (HEADER + "0,1s,1\n1,2s,1\n2,5,1\n", {}, "row 4, column service: '5' is not a time"),
         (HEADER + "2024-01-31,1,2024-02-01\n", {}, "columns={'deadline': 'deadline-arrival'}"),
         (HEADER + "2024-01-31,1,1\n", dict(arrival_unit="ms"), "show their own unit"),
         (HEADER + "2024-01-31,900,1\n", dict(columns={"arrival": "arrival+service"}), "its unit"),
-        (HEADER + "x,1,1\n", dict(skip_bad_rows=True), "has only bad rows"),
+        (HEADER + "x,1,1\n", dict(skip_bad_rows=True), "Most rows cannot be read"),
         ('[\n{"arrival": 0, "service": 1},\n{}]', dict(deadline=1), "row 1: it is no JSON object"),
         ('{"arrival": 0, "service": 1}\n[1\n', dict(deadline=1), "row 2: it is no JSON object"),
     ],
@@ -177,34 +184,14 @@ def test_what_could_be_misread_is_refused(saved, content, options, message):
     assert message in str(error.value) and "--" not in str(error.value)
 
 
-@pytest.mark.parametrize(
-    ("content", "words"),
-    [
-        ((LOGS / "epoch-ms.csv").read_text(), "look like ms since 1970.*time_unit='s'"),
-        (HEADER + "0.375,1,1\n0.376041667,1,1\n", "fractions of a day.*arrival_unit='d'"),
-        ("arrival,service (ms),deadline\n0,250,300\n", "No unit is given for 'arrival, deadline'"),
-        ("day," + HEADER + "1,5,1,1\n1,90,1,1\n2,7,1,1\n", "'day' holds 2 days"),
-        (HEADER + "".join(f"9:{m}:00,1,1\n" for m in range(10, 30)) * 2, "start again at row 22"),
-    ],
-)
-def test_what_may_be_misread_gets_a_warning(saved, content, words):
-    assert pd.Series([warnings(read_deadlines(saved(content)))]).str.contains(words).item()
-
-
-@pytest.mark.parametrize("option", [{"dates": "dmy"}, {"decimal": "comma"}])
-def test_an_option_with_no_effect_is_noted(saved, option):
-    (note,) = read_deadlines(saved(HEADER + "0,1,1\n"), **option).notes
-    assert note.startswith(f"{next(iter(option))} has no effect")
-
-
 def test_rows_left_out_are_counted(saved):
-    path = saved(HEADER + "s,s,s\n0,3.5,4\n1,0,1\n2,,1\n3,1,1,1\n90,0.25,9\n4,-1,1\n")
+    path = saved(HEADER + "s,s,s\n0,3.5,4\n1,0,1\n2,,1\n3,1,1,1\n90,0.25,9\n5,0,1\n")
     with pytest.raises(ValueError, match="skip_bad_rows=True"):
         read_deadlines(path)
     trace = read_deadlines(path, skip_bad_rows=True)
     assert lists(trace) == COLUMNS
-    assert "Bad rows left out: 4" in warnings(trace)
-    assert "Rows with zero service, left out: 1." in trace.notes
+    assert "Bad rows left out: 3" in warnings(trace)
+    assert "Rows with zero service, left out: 2." in trace.notes
     dated = saved("arrival,size\nUnknown,1\n2024-01-31,2\n2024-02-30,1\n2024-02-01,6\n")
     trace = read_rewards(dated, skip_bad_rows=True, time_unit="d")
     assert lists(trace) == [[0, 1], [2, 6], [1, 1], [0.25, 0.25]]
@@ -287,16 +274,18 @@ def test_the_limit_on_nodes_is_exact(tmp_path, monkeypatch, write):
     path = tmp_path / f"ring.{write.__name__.split('_')[1]}.gz" if write else LOGS / "ring.mtx"
     if write:
         write(nx.cycle_graph(7), path)
-    monkeypatch.setattr(networks, "MOST_NODES", 7)
+    for module in graphs, networks:
+        monkeypatch.setattr(module, "MOST_NODES", 7)
     assert len(read_network(path).graph) == 7
-    monkeypatch.setattr(networks, "MOST_NODES", 6)
+    for module in graphs, networks:
+        monkeypatch.setattr(module, "MOST_NODES", 6)
     with pytest.raises(ValueError, match="7 nodes, but the limit is 6"):
         read_network(path)
 
 
-@pytest.mark.parametrize("separator", [",", ";", "\t"])
-def test_any_table_comes_as_text_cells(saved, separator):
-    path = saved("Class list\n\nID,Name,Seat\n007,Ada Sum,1.50\n08,Sum,\n".replace(",", separator))
-    table = tables.table_of(path, tables.Wanted([], ["name", "id", "email"]))
-    assert table.columns == {"name": ["Ada Sum", "Sum"], "id": ["007", "08"]}
-    assert list(table.rows) == [4, 5] and table.unused["seat"].tolist() == ["1.50", ""]
+def test_a_workbook_keeps_the_zeros_that_it_shows(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append([123, 123])
+    book.active["A1"].number_format = "00000"
+    book.save(path := tmp_path / "ids.xlsx")
+    assert text.read_text(path) == "00123,123\n"

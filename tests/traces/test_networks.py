@@ -43,12 +43,12 @@ def test_a_saved_edge_list_reads_as_the_clean_one(saved, content):
     [
         ("left,right\n" + PAIRS, "no path joins 'left' to '1'.* a header"),
         (PAIRS + "7,8\n", "no path joins '7' to '1'.*largest_component=True$"),
-        (PAIRS + "7,\n", "row 4, column target: the cell is empty"),
-        (PAIRS + "7\n", "row 4, column target: the cell is empty"),
-        (PAIRS + "#REF!,1\n", "row 4, column source: '#REF!' marks a missing value"),
-        (PAIRS + "1,NaN\n", "row 4, column target: 'NaN' marks a missing value"),
-        (PAIRS + "1,2\0\n", "row 4, column target: .* control character"),
-        ("1 2\n2 3 4\n", "row 2: it and row 1 differ in length"),
+        (PAIRS + "7,\n", "row 4, column 2: the cell is empty"),
+        (PAIRS + "7\n", "row 4, column 2: the cell is empty"),
+        (PAIRS + "#REF!,1\n", "row 4, column 1: '#REF!' marks a missing value"),
+        (PAIRS + "1,NaN\n", "row 4, column 2: 'NaN' marks a missing value"),
+        (PAIRS + "1,2\0\n", "row 4, column 2: .* control character"),
+        ("1 2\n2 3 4\n", "not a list of edges.* differ in length"),
     ],
 )
 def test_a_bad_edge_is_named(saved, content, message):
@@ -80,7 +80,7 @@ def test_gml_as_the_topology_zoo_writes_it(saved):
 
 @pytest.mark.parametrize("name", ["net.gml", "net.graphml"])
 def test_damaged_markup_is_refused(saved, name):
-    with pytest.raises(ValueError, match=f"{name} is not valid"):
+    with pytest.raises(ValueError, match=f"{name} cannot be read as"):
         read_network(saved(GML[:-9], name))
 
 

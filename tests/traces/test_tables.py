@@ -55,7 +55,7 @@ def test_a_saved_file_reads_as_the_clean_one(read, content):
     [
         ("", "log.csv is empty"),
         (HEADER, "no rows below it"),
-        ("0,1,2\n", "no column arrival or service or deadline among '0,1,2'"),
+        ("0,1,2\n", "it has no header"),
         ("arrival,service\n0,1\n", "row 1: there is no column deadline"),
         ("arrival,service,deadline,Service\n0,1,2,3\n", "2 columns named service"),
         ("Title\n\n" + CLEAN + "\n2,,1\n", "row 7, column service: the cell is empty"),

@@ -75,6 +75,9 @@ def compare_deadlines(
     policies = _policies(system, threshold, policy)
     trace = results.trace_of(data, DeadlinesTrace, read_deadlines, reading)
     ticks, (arrival, service, deadline), rounding = in_ticks(*trace)
+    odd = plausible.odd_load(
+        service.sum(), np.ptp(arrival), len(arrival), counts, assumed=trace.unit_assumed
+    )
     twins, same = _twins(arrival, arrival + deadline)
 
     def run_of(rule: Policy, servers: int) -> deadlines.Outcome:
@@ -154,7 +157,7 @@ def compare_deadlines(
             *clairvoyant(policies, FACTS, "service"),
             *same,
             *_relapses(by_servers, target),
-            *plausible.odd_load(service.sum(), np.ptp(arrival), len(arrival), counts),
+            *odd,
             *plausible.coarse(trace.arrival, trace.service, trace.unit),
             *plausible.long_deadlines(arrival, deadline),
             *plausible.cut_off(trace.service, trace.deadline, trace.unit),

@@ -48,9 +48,14 @@ def understood(arrival: Floats, work: Floats, unit: str | None, servers: Sequenc
 
 
 def odd_load(
-    work: float, span: float, rows: int, servers: Sequence[int], units: str = ""
+    work: float,
+    span: float,
+    rows: int,
+    servers: Sequence[int],
+    units: str = "",
+    assumed: bool = False,
 ) -> list[str]:
-    """Loads far from 1 mostly come from a wrong unit."""
+    """Loads far from 1 mostly come from a wrong unit, so one that was `assumed` is refused."""
     leeway = 1 if rows >= FEWEST else _LEEWAY
     if not span:
         doubt = "All arrivals are at one instant. Were their times cut short, or rounded?"
@@ -58,11 +63,14 @@ def odd_load(
     least, most = work / span / servers[-1], work / span / servers[0]
     if least <= _MOST_LOAD * leeway and most >= _LEAST_LOAD / leeway:
         return []
+    load = f"{least if least > 1 else most:.3g}"
+    if assumed and rows >= FEWEST:
+        raise ValueError(
+            f"some times have no unit, and in seconds the load would be {load}. Name their unit, "
+            f"as in {option('time_unit', 's')} or {option('time_unit', 'ms')}"
+        )
     units = units or f"{option('arrival_unit')} and {option('time_unit')}"
-    return [
-        f"{WARNING}A load of {least if least > 1 else most:.3g} is implausible. Check the span and "
-        f"the number of servers. If arrivals and work are in different units, pass {units}."
-    ]
+    return [f"{WARNING}A load of {load} is implausible. Check the number of servers, {units}."]
 
 
 def coarse(arrival: Floats, work: Floats, unit: str | None) -> list[str]:

@@ -45,6 +45,9 @@ def compare_rewards(
         decay = 0.1 / (trace.size.mean() or 1)
         notes.append(f"With no {option('decay')}, a reward falls by about a tenth per mean size.")
     decay = float(decay)
+    notes += plausible.odd_load(
+        size.sum(), np.ptp(arrival), len(size), [1], assumed=trace.unit_assumed
+    )
     policies = with_own([name for name in rewards.POLICIES if preemptive or name != "ps"], policy)
     jobs = arrival, size, trace.reward, trace.rate
     replay = partial(rewards.replay, *jobs, decay=decay / ticks, preemptive=preemptive)
@@ -74,7 +77,6 @@ def compare_rewards(
         }
     if not (np.ptp(trace.reward) or np.ptp(trace.rate)) and trace.reward.any():
         notes.append("greedy and lifo_pr are the same rule on this data.")
-    notes += plausible.odd_load(size.sum(), np.ptp(arrival), len(size), [1])
     notes += plausible.coarse(trace.arrival, trace.size, trace.unit)
     per = f" per {trace.unit}" * bool(trace.unit)
     scaled = trace.size * trace.rate

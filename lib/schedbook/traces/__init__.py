@@ -5,10 +5,10 @@ on whatever it assumed or left out. What is wrong or ambiguous raises a ValueErr
 which names the row, the column and the cause.
 """
 
+from schedbook.traces.layouts import Options
 from schedbook.traces.networks import Network, Weights, read_network, read_weights
 from schedbook.traces.queues import DeadlinesTrace, RewardsTrace, read_deadlines, read_rewards
 from schedbook.traces.slots import MapReduceTrace, read_mapreduce
-from schedbook.traces.tables import Options
 
 __all__ = [
     "DeadlinesTrace",

@@ -2,6 +2,9 @@
 
 import re
 import warnings
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -13,9 +16,10 @@ from schedbook.traces.tables import Table
 
 DATE = re.compile(r"\d+([/.-])\d+\1\d|\d{8}T\d|[A-Za-z]{3}.{0,40}\d{4}|\d-[A-Za-z]{3}-\d\d")
 
+_ORDERS = "dmy", "mdy", "ymd"
 _STAMPS = {6: "%y%m%d", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 _YEAR_LAST = re.compile(r"\d{1,2}([/.-])\d{1,2}\1(\d{4}|\d\d)(?!\d)")
-_ZONE = re.compile(r":\d\d(?:[.,]\d+)?(?: ?[AP]M)? ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)$")
+_ZONE = re.compile(r":\d\d(?:[.,]\d+)?(?: ?[AP]M)? ?(?:Z$|[A-Z]{3,4}\b|[+-]\d\d)")
 _TWELVE_HOURS = re.compile(r"(?i)\b\d\d?(:[\d:.]+ ?)[AP]M\b")
 _WEB_SERVER = re.compile(r"\[?(\d\d)/([A-Za-z]{3})/(\d{4}):([^\]]*)\]?")
 
@@ -28,19 +32,23 @@ def stamps(table: Table, values: Floats) -> pd.Series | None:
         return None
     texts = pd.Series([f"{value:0{digits}.0f}" for value in values.tolist()])
     times = pd.to_datetime(texts, format=_STAMPS[digits], errors="coerce")
-    table.needed_dates |= told
     return times if told or times[~table.bad].notna().mean() > 0.9 else None
 
 
-def timestamps(table: Table, column: str, cells: list[str]) -> pd.Series:
-    """Read a column of dates. What is none becomes NaT."""
+def timestamps(table: Table, columns: list[str]) -> dict[str, pd.Series]:
+    """Read these columns of dates, all with one order of day and month. What is none is NaT."""
+    texts = _year_first(table, columns)
+    return {column: _parsed(table, column, texts[column]) for column in columns}
+
+
+def _parsed(table: Table, column: str, cells: list[str]) -> pd.Series:
     if any(map(_WEB_SERVER.fullmatch, cells[:50])):
         cells = [_WEB_SERVER.sub(r"\1 \2 \3 \4", cell) for cell in cells]
     table.forbid(column, [not DATE.search(cell) for cell in cells], "is not a date")
     zoned = np.array([_ZONE.search(cell) is not None for cell in cells])
-    cause = "and the first row must both have a zone, or neither"
-    table.forbid(column, zoned != zoned[table.bad.argmin()], cause)
-    texts = pd.Series(_year_first(table, column, cells), dtype=object)
+    usual = bool(zoned[~table.bad].mean() >= 0.5)
+    table.forbid(column, zoned != usual, "and the other rows must all have a zone, or none")
+    texts = pd.Series(cells, dtype=object)
     if any("," in cell for cell in cells):
         texts = texts.str.replace(r"(?<=:\d\d),(?=\d)", ".", regex=True)
     times = pd.to_datetime(texts, format="ISO8601", utc=True, errors="coerce").dt.as_unit("us")
@@ -53,25 +61,50 @@ def timestamps(table: Table, column: str, cells: list[str]) -> pd.Series:
             if form and not re.search("%d.*%m", form):  # It would swap a 13th month with the day.
                 found = pd.to_datetime(left, format=form, utc=True, errors="coerce")
                 times = times.fillna(found.dt.as_unit("us"))
-    return times
+    return times if usual else times.dt.tz_localize(None)
 
 
-def _year_first(table: Table, column: str, cells: list[str]) -> list[str]:
-    """Rewrite any dates such as 31/01/2024, so that one order of day and month holds for all."""
-    found = [match and match[0] for match in map(_YEAR_LAST.match, cells)]
-    if not (written := {day: re.split("[/.-]", day) for day in dict.fromkeys(found) if day}):
-        return cells
-    table.needed_dates, order, iso = True, table.options.dates or "", {}
-    one_day = len(written) == 1 and all(found)  # Then either order gives the same gaps.
-    for date, (first, second, year) in written.items():
-        if not order and (one_day or len(year) == 4):  # A short year could as well be first.
-            day_first = int(first) > 12 or "." in date or one_day
-            order = "mdy" if int(second) > 12 else "dmy" * day_first
-    if order not in ("dmy", "mdy", "ymd"):
-        cause = f"may have the day or the month first: {setting('dates', 'dmy', 'mdy')}"
-        table.refuse(column, found.index(next(iter(written))), cause)
-    for date, parts in written.items():
-        year, month, day = (parts[order.index(letter)] for letter in "ymd")
-        iso[date] = f"{year if len(year) == 4 else '20' + year}-{month:0>2}-{day:0>2}"
-    pairs = zip(found, cells, strict=True)
-    return [iso[date] + cell[len(date) :] if date else cell for date, cell in pairs]
+def _year_first(table: Table, columns: list[str]) -> dict[str, list[str]]:
+    """Rewrite any dates such as 31/01/2024, in the order of day and month that fits most."""
+    found = {
+        n: [day and day[0] for day in map(_YEAR_LAST.match, table.columns[n])] for n in columns
+    }
+    days = {day for column in columns for day in found[column]}
+    told = table.options.dates
+    orders = [told] if told in _ORDERS else _ORDERS
+    readings = {order: _in_order(filter(None, days), order, told == order) for order in orders}
+    most = max(map(len, readings.values()))
+    fitting = {order: iso for order, iso in readings.items() if len(iso) == most}
+    iso, *others = fitting.values()
+    one_day = len(days) == 1 and not table.options.zone  # Then any order gives the same gaps.
+    if not one_day and (
+        open_days := {
+            day for other in others for day in iso if other.get(day, iso[day]) != iso[day]
+        }
+    ):
+        column, row = next(
+            (n, k) for n in columns for k, d in enumerate(found[n]) if d in open_days
+        )
+        table.refuse(
+            column, row, f"may have the day or the month first: {setting('dates', *fitting)}"
+        )
+    return {
+        n: [
+            iso.get(day, "?") + cell[len(day) :] if day else cell
+            for day, cell in zip(found[n], table.columns[n], strict=True)
+        ]
+        for n in columns
+    }
+
+
+def _in_order(days: Iterable[str], order: str, told: bool) -> dict[str, str]:
+    """The days that exist if they are read in this order. Dots mean that the day is first."""
+    iso = {}
+    for text in days:
+        parts = dict(zip(order, map(int, re.split("[/.-]", text)), strict=True))
+        if told or order == "dmy" or not re.fullmatch(r"\d+\.\d+\.\d{4}", text):
+            with suppress(ValueError):
+                iso[text] = str(
+                    date(parts["y"] + 2000 * (parts["y"] < 100), parts["m"], parts["d"])
+                )
+    return iso

@@ -3,35 +3,50 @@
 import re
 from dataclasses import replace
 from itertools import product
+from statistics import median_high
 
+import numpy as np
 import pandas as pd
 
 from schedbook.traces import tables
+from schedbook.traces.layouts import (
+    Layout,
+    Options,
+    Wanted,
+    by_position,
+    heading,
+    headings,
+    named_layout,
+    positions,
+)
 from schedbook.traces.numerals import is_numeral
-from schedbook.traces.tables import Layout, Options, Table, Wanted, heading, headings
-from schedbook.traces.text import SEPARATORS, cells_of, top_lines
+from schedbook.traces.tables import Table
+from schedbook.traces.text import SEPARATORS, cells_of, grid, separator_of, top_lines
 
+FORMATS = "The formats that we read are edge lists, GML, GraphML, Matrix Market and Pajek"
+
+_MOST_CELLS = 20
 _ENDS = ["source", "target"]
 _HEADERS = "source target,source destination,from to,src dst,node1 node2,node_1 node_2,id_1 id_2"
 _SHEET_ERROR = r"#(?:N/A|[A-Z/0]+[!?])"
 _COMMENT = re.compile(rf"^[ \t]*(?!{_SHEET_ERROR})[#%].*", re.MULTILINE)
 
 
-def edges_in_frame(frame: pd.DataFrame, options: Options | None = None) -> Table:
+def edges_in_frame(frame: pd.DataFrame, options: Options) -> Table:
     """The columns that a known header names, or the only two."""
-    wanted = _naming([*map(heading, frame.columns)], options := options or Options())
+    wanted = _naming([*map(heading, frame.columns)], options)
     if not (wanted or options.columns) and frame.shape[1] == 2:
         frame = frame.set_axis(_ENDS, axis=1)
     return _checked(tables.table_of(frame, wanted or Wanted(_ENDS, (), options)))
 
 
-def edges_in_text(name: str, text: str, options: Options | None = None) -> Table:
-    """The columns that a known header names, or else the first two."""
+def edges_in_text(name: str, text: str, options: Options) -> Table:
+    """The columns that the options or a known header name, or else the first two."""
     plain, comments = _COMMENT.subn("", text) if "#" in text or "%" in text else (text, 0)
     notes = [f"Lines that start with # or %, taken as comments: {comments:,}."] * bool(comments)
-    usual = Wanted(_ENDS, (), options := options or Options())
-    if options.columns:
-        return _checked(tables.from_lines(name, plain, tables.layout_of(text, usual), usual, notes))
+    usual = Wanted(_ENDS, (), options)
+    if options.columns and (layout := named_layout(text, usual)):
+        return _checked(tables.from_lines(name, plain, layout, usual, notes))
     for (row, line), separator in product(enumerate(top_lines(text), 1), SEPARATORS):
         # Words in a sentence or a comment are no header, unless they are all that it has.
         header, prose = headings(line, separator), separator == " " or _COMMENT.match(line)
@@ -40,25 +55,55 @@ def edges_in_text(name: str, text: str, options: Options | None = None) -> Table
             return _checked(tables.from_lines(name, plain, layout, wanted, notes))
     if "{" in plain:  # NetworkX adds attributes so.
         plain = re.sub(r"(?m)[ \t,;|]\"?\{(['\"].*)?\}\"?$", "", plain)
-    lines = top_lines(plain.lstrip())
-    separator = max(SEPARATORS, key=lambda mark: sum(len(cells_of(x, mark)) > 1 for x in lines))
-    rows = [[*filter(None, cells_of(line, separator))] for line in top_lines(plain)]
-    is_edge = (row[1:] or (row and (separator == " " or is_numeral(row[0]))) for row in rows)
+    separator = separator_of(top_lines(plain.lstrip()))
+    rows = [cells_of(line, separator) for line in top_lines(plain)]
+    is_edge = (sum(map(bool, row)) > 1 or any(map(is_numeral, row)) for row in rows)
     skip = next((above for above, found in enumerate(is_edge) if found), 0)
-    header = [*_ENDS, *(f"cell {place + 3}" for place in range(len(rows[skip][2:20]) + 1))]
-    table = tables.from_lines(name, plain, Layout(separator, header, skip, False), usual, notes)
-    table.notes = [note for note in notes if not note.startswith("Columns not used")]
-    widths = (pd.DataFrame(table.unused).to_numpy() != "").sum(axis=1)
-    advice = "Give each edge a row, and put source,target below any title"
-    table.forbid("", widths != widths[0], f"it and row {table.rows[0]} differ in length. {advice}")
-    table.notes += ["With no header, an edge is the first two cells of its row."] * bool(widths[0])
+    width = min(max(2, *map(len, rows)), _MOST_CELLS) + 1
+    cells = grid(name, plain, separator, skip, width, notes).set_axis(positions(width), axis=1)
+    table = Table(name, {}, cells.index, separator, notes, options)
+    if not options.columns:
+        _refuse_other_shapes(table, cells.to_numpy())
+        usual = Wanted(_ENDS, (), replace(options, columns={"source": 1, "target": 2}))
+    tables.collect(table, cells, usual, name, rows[skip])
+    table.notes += [f"What lies above row {skip + 1} is taken as a title."] * any(
+        map(any, rows[:skip])
+    )
     return _checked(table)
 
 
+def _refuse_other_shapes(table: Table, cells: np.ndarray) -> None:
+    """The first two cells of each row of a matrix, or of lists of neighbours, are no edges."""
+    if not len(cells):
+        raise ValueError(f"{table.name} has no nodes")
+    widths, first = (cells != "").sum(axis=1), [*filter(None, cells[0])]
+    width = max(2, median_high(widths.tolist()))
+    odd, rows = (widths != width) & (widths > 1), len(cells)
+    zeros = all(re.fullmatch(r"0*\.?0*", cell) for cell in cells.diagonal()[1:width])
+    square = rows > 2 and width - rows in (0, 1) and (width > 4 or zeros)
+    counts = rows > 4 and str(rows - 1) in first[:3] and first[0].isdecimal()
+    if square or width > _MOST_CELLS:
+        shape = "its rows look like those of a matrix"
+    elif odd.mean() > 0.1 or (odd.any() and counts):
+        shape = f"rows {table.rows[odd.argmin()]} and {table.rows[odd.argmax()]} differ in length"
+    elif counts and int(first[0]) == len(set(cells[1:, :2].ravel())):
+        shape = f"row {table.rows[0]} seems to count the nodes and the rows below it"
+    elif width > 2 and any(
+        len(set(cells[:, n])) == 1 < rows and not is_numeral(cells[0, n]) for n in (0, 1)
+    ):
+        cause = "every row has the same word, which may be no node"
+        raise ValueError(f"{table.name}: {cause}. {by_position(_ENDS, first)}")
+    else:
+        table.notes += ["With no header, an edge is the first two cells of its row."] * (width > 2)
+        return table.forbid("", odd, f"it does not have {width} cells, as the others do")
+    raise ValueError(f"{table.name} is not a list of edges, one to a row: {shape}. {FORMATS}")
+
+
 def _naming(header: list[str], options: Options) -> Wanted | None:
-    for ends in map(str.split, [] if options.columns else _HEADERS.split(",")):
+    for ends in map(str.split, _HEADERS.split(",")):
         if set(ends) <= set(header):
-            return Wanted(_ENDS, (), replace(options, columns=dict(zip(_ENDS, ends, strict=True))))
+            columns = {**dict(zip(_ENDS, ends, strict=True)), **(options.columns or {})}
+            return Wanted(_ENDS, (), replace(options, columns=columns))
     return None
 
 

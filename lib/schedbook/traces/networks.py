@@ -1,8 +1,7 @@
-"""Networks, from an edge list, GML, GraphML or Matrix Market, and the tasks to be balanced."""
+"""Networks, from a file, a DataFrame or a graph, and the tasks to be balanced."""
 
 from __future__ import annotations
 
-import io
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -13,17 +12,17 @@ import numpy as np
 import pandas as pd
 
 from schedbook._core.inputs import Floats, Integers, flag
-from schedbook._core.messages import option, parsing, quoted, setting, within
+from schedbook._core.messages import option, quoted, setting, within
 from schedbook.traces import text as files
 from schedbook.traces.edges import edges_in_frame, edges_in_text
+from schedbook.traces.graphs import MOST_NODES, graph_in, matrix_in
+from schedbook.traces.layouts import Layout, Wanted, options_of
 from schedbook.traces.numerals import amounts, decimal_mark, is_numeral
-from schedbook.traces.tables import Layout, Options, Wanted, as_text, table_of
+from schedbook.traces.tables import as_text, table_of
 from schedbook.traces.text import Source, name_of
 
 if TYPE_CHECKING:  # Only one model needs NetworkX, and it is slow to import.
     import networkx as nx
-
-MOST_NODES, MOST_MARKUP_BYTES = 10**6, 50 * 10**6
 
 _FLOAT = re.compile(r"\d+\.0+|\d(\.\d+)?[eE]\+0\d")  # Not 1E+12, which has lost digits.
 
@@ -48,23 +47,23 @@ class Weights:
 def read_network(
     source: Source | nx.Graph, *, largest_component: bool = False, **options: Any
 ) -> Network:
-    """Read GML, GraphML, Matrix Market, an edge list, a DataFrame of edges, or a graph.
+    """Read GML, GraphML, Matrix Market, Pajek, an edge list, a DataFrame of edges, or a graph.
 
     Nodes are known by their labels if all differ, and otherwise by their ids. Nodes and edges are
     put in order of name, so one seed gives one result however the file is ordered.
     """
     import networkx as nx
 
-    told, notes, table = _only(options, "columns", "skip_bad_rows"), list[str](), None
+    told, notes, table = options_of(options, ["columns", "skip_bad_rows"]), list[str](), None
     name = "the graph" if isinstance(source, nx.Graph) else name_of(source)
     if isinstance(source, pd.DataFrame):
         table = edges_in_frame(source, told)
     elif isinstance(source, nx.Graph):
         nodes, ends = _from_graph(name, source, notes)
-    elif markup := re.search(r"\.(gml|graphml|xml)(\.(gz|bz2|xz|zip))?$", name.lower()):
-        nodes, ends = _from_graph(name, _read_markup(name, source, markup[1] == "gml"), notes)
+    elif (parsed := graph_in(source)) is not None:
+        nodes, ends = _from_graph(name, parsed, notes)
     elif re.match(r"\s*%+MatrixMarket", text := files.read_text(source, notes), re.IGNORECASE):
-        nodes, ends = _from_matrix(name, text)
+        nodes, ends = matrix_in(name, text)
     else:
         table = edges_in_text(name, text, told)
     if table is not None:
@@ -86,7 +85,7 @@ def read_network(
         gap = f"no path joins {quoted(outside[0])} to {quoted(min(largest))}"
         advice = f"To keep the largest part, {setting('largest_component', True)}"
         if table is not None and outside[0] == nodes[0]:
-            advice += ". If the first row is a header, name its columns source and target"
+            advice = f"If the first row is a header, name its columns source and target. {advice}"
         raise ValueError(f"{name} is not connected: {gap}. {advice}")
     return Network(graph, tuple(notes))
 
@@ -96,9 +95,11 @@ def read_weights(source: Source, network: Network | None = None, **options: Any)
 
     def bare(text: str) -> Layout | None:
         first = text.lstrip().partition("\n")[0].strip(' "')
-        return Layout("\t", ["weight"], 0, headed=False) if is_numeral(first) else None
+        return (
+            Layout("\t", ["weight"], 0, False) if is_numeral(first) and not told.columns else None
+        )
 
-    told = _only(options, "columns", "skip_bad_rows", "decimal")
+    told = options_of(options, ["columns", "skip_bad_rows", "decimal"])
     table = table_of(source, Wanted(["weight"], ["node"], told), bare)
     mark = decimal_mark(table, [column := table.single("weight")], told.decimal)
     weight, nodes = amounts(table, column, mark, positive=True), None
@@ -115,40 +116,6 @@ def node_name(node: object) -> str:
     name = unicodedata.normalize("NFKC", str(node)).strip()
     whole = not name.isdigit() and _FLOAT.fullmatch(name) and Decimal(name) == int(Decimal(name))
     return str(int(Decimal(name))) if whole else name
-
-
-def _only(options: dict[str, Any], *names: str) -> Options:
-    if others := sorted(options.keys() - names):
-        raise ValueError(f"{others[0]} is given, but here the options are {', '.join(names)}")
-    return Options(**options)
-
-
-def _read_markup(name: str, path: files.File, gml: bool) -> nx.Graph:
-    import networkx as nx
-
-    data = files.read_bytes(path, MOST_MARKUP_BYTES)
-    within(name, re.subn(rb"\bnode\s*\[|<node\s", b"", data)[1], MOST_NODES, "nodes")
-    # The Topology Zoo repeats edges without declaring it, which NetworkX would refuse.
-    text = gml and re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", files.read_text(path), count=1)
-    with parsing(name, f"is not valid {'GML' if gml else 'GraphML'}"):
-        if gml:
-            return nx.parse_gml(text, "id")
-        return nx.read_graphml(io.BytesIO(data), force_multigraph=True)
-
-
-def _from_matrix(name: str, text: str) -> tuple[list[str], Integers]:
-    import scipy
-
-    data = f"%%MatrixMarket{text.lstrip().lstrip('%')[12:]}\n".encode()
-    with parsing(name, "cannot be read as a network"):
-        rows, columns, entries, *_, symmetry = scipy.io.mminfo(io.BytesIO(data))
-        within("it", rows, MOST_NODES, "nodes")
-        within("it", entries, files.MOST_ROWS, "entries")
-        if rows != columns:
-            raise ValueError(f"it is {rows:,} by {columns:,}, and not square")
-        matrix = scipy.sparse.coo_array(scipy.io.mmread(io.BytesIO(data)))
-    ends = (matrix if symmetry == "general" else scipy.sparse.tril(matrix)).nonzero()
-    return [str(node + 1) for node in range(rows)], np.array(ends, np.int64)
 
 
 def _from_graph(name: str, graph: nx.Graph, notes: list[str]) -> tuple[list[str], Integers]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from schedbook._core.inputs import Floats, one_of
-from schedbook._core.messages import option, setting
+from schedbook._core.messages import setting
 from schedbook.traces.tables import Table
 
 LARGEST = 1e15  # Up to here, floats hold every whole number.
@@ -32,7 +32,6 @@ def decimal_mark(table: Table, columns: Iterable[str], decimal: str | None) -> s
     texts = {n: "\n".join(cells) for n in columns if isinstance(cells := table.columns[n], list)}
     marked = {column: text for column, text in texts.items() if "." in text or "," in text}
     if decimal is not None:
-        table.notes += [f"{option('decimal')} has no effect, as no cell has a mark."] * (not marked)
         return one_of("decimal", decimal, _NUMERALS)
     for text in marked.values():
         if found := re.search(_ONLY_ONE, text):

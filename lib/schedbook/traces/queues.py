@@ -7,22 +7,27 @@ from typing import Any
 import numpy as np
 
 from schedbook._core.inputs import Floats
-from schedbook._core.messages import option, setting
+from schedbook._core.messages import WARNING, option, setting
+from schedbook.traces.layouts import Wanted, options_of
 from schedbook.traces.numerals import amounts, decimal_mark
-from schedbook.traces.tables import Options, Wanted, table_of
+from schedbook.traces.tables import table_of
 from schedbook.traces.text import Source
 from schedbook.traces.times import in_one_unit
 
 
 @dataclass(frozen=True, eq=False)
 class DeadlinesTrace:
-    """Customers, ready for ``deadlines.replay(*trace, ...)``, with `notes` and the time `unit`."""
+    """Customers, ready for ``deadlines.replay(*trace, ...)``, with `notes` and the time `unit`.
+
+    `unit_assumed` says that plain numbers were taken as seconds, as the file shows no other unit.
+    """
 
     arrival: Floats
     service: Floats
     deadline: Floats
     notes: tuple[str, ...] = ()
     unit: str | None = None
+    unit_assumed: bool = False
 
     def __iter__(self) -> Iterator[Floats]:
         return iter((self.arrival, self.service, self.deadline))
@@ -30,7 +35,10 @@ class DeadlinesTrace:
 
 @dataclass(frozen=True, eq=False)
 class RewardsTrace:
-    """Jobs, ready for ``rewards.replay(*trace, ...)``, with `notes` and the time `unit`."""
+    """Jobs, ready for ``rewards.replay(*trace, ...)``, with `notes` and the time `unit`.
+
+    `unit_assumed` says that plain numbers were taken as seconds, as the file shows no other unit.
+    """
 
     arrival: Floats
     size: Floats
@@ -38,6 +46,7 @@ class RewardsTrace:
     rate: Floats
     notes: tuple[str, ...] = ()
     unit: str | None = None
+    unit_assumed: bool = False
 
     def __iter__(self) -> Iterator[Floats]:
         return iter((self.arrival, self.size, self.reward, self.rate))
@@ -48,7 +57,7 @@ def read_deadlines(source: Source, *, deadline: object = None, **options: Any) -
 
     `deadline`, such as ``"2s"``, gives one to every row. The other keywords are the `Options`.
     """
-    told, durations = Options(**options), ["service", *["deadline"] * (deadline is None)]
+    told, durations = options_of(options), ["service", *["deadline"] * (deadline is None)]
     if deadline is not None and "deadline" in (told.columns or ()):
         raise ValueError(f"{option('deadline')} and {option('columns')} both give the deadline")
     table = table_of(source, Wanted(["arrival", *durations], (), told))
@@ -59,8 +68,9 @@ def read_deadlines(source: Source, *, deadline: object = None, **options: Any) -
     slack = limit - arrival
     if len(slack) >= 10 and slack.min() >= 0 and slack.max() < np.ptp(arrival) / 2:
         advice = setting("columns", {"deadline": "deadline-arrival"})
-        table.warn(f"The deadlines rise with the arrivals. If they are clock times, {advice}")
-    return DeadlinesTrace(arrival, service, limit, tuple(table.notes), unit)
+        doubt = f"The deadlines rise with the arrivals. If they are clock times, {advice}."
+        table.notes.append(WARNING + doubt)
+    return DeadlinesTrace(arrival, service, limit, tuple(table.notes), unit, table.assumed)
 
 
 def read_rewards(source: Source, **options: Any) -> RewardsTrace:
@@ -68,7 +78,7 @@ def read_rewards(source: Source, **options: Any) -> RewardsTrace:
 
     A missing reward is 1. A missing rate is one over the mean size, which singles out no job.
     """
-    table = table_of(source, Wanted(["arrival", "size"], ["reward", "rate"], Options(**options)))
+    table = table_of(source, Wanted(["arrival", "size"], ["reward", "rate"], options_of(options)))
     mark = decimal_mark(table, table.columns, table.options.decimal)
     jobs, unit = in_one_unit(table, mark, ["size"])
     for name, usual in dict(reward=1.0, rate=1 / (jobs["size"][~table.bad].mean() or 1)).items():
@@ -78,4 +88,4 @@ def read_rewards(source: Source, **options: Any) -> RewardsTrace:
             jobs[name] = np.full(len(table.rows), usual)
             table.notes.append(f"There is no column {name}, so every job's is {usual:.4g}.")
     arrival, size, reward, rate = np.array([*jobs.values()]).compress(table.kept(), 1)
-    return RewardsTrace(arrival, size, reward, rate, tuple(table.notes), unit)
+    return RewardsTrace(arrival, size, reward, rate, tuple(table.notes), unit, table.assumed)

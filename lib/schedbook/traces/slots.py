@@ -10,9 +10,10 @@ import pandas as pd
 from schedbook._core.decimals import rescaled, ticks_per_unit
 from schedbook._core.inputs import Integers, amount
 from schedbook._core.messages import option
+from schedbook.traces.layouts import Layout, Wanted, named_layout, options_of
 from schedbook.traces.numerals import LARGEST, amounts, decimal_mark, is_numeral
-from schedbook.traces.tables import Layout, Options, Wanted, layout_of, table_of
-from schedbook.traces.text import SEPARATORS, Source, cells_of, top_lines
+from schedbook.traces.tables import table_of
+from schedbook.traces.text import Source, cells_of, separator_of, top_lines
 from schedbook.traces.times import in_one_unit
 
 SWIM_BYTES_PER_UNIT = 2**26
@@ -36,16 +37,21 @@ def read_mapreduce(
 ) -> MapReduceTrace:
     """Read the columns arrival, map and reduce, or those of a SWIM trace, with `Options`.
 
-    A `slot` is in the arrivals' unit, and the first arrival opens slot 1. One machine does
+    A `slot` is in `time_unit`, and the first arrival opens slot 1. One machine does
     `bytes_per_unit` of work in a slot: by default 1, or 64 MiB in a SWIM trace.
     """
-    slot, size, told = amount("slot", slot, positive=True), bytes_per_unit, Options(**options)
+    slot, size, told = amount("slot", slot, positive=True), bytes_per_unit, options_of(options)
     top = source.iloc[:1].to_csv(index=False) if isinstance(source, pd.DataFrame) else ""
-    if isinstance(source, pd.DataFrame) and not told.columns and _swim_layout(top):
+    if (
+        isinstance(source, pd.DataFrame)
+        and not told.columns
+        and _swim_layout(top)
+        and not named_layout(top, Wanted(_COLUMNS))
+    ):
         if re.match(r"(?i)job\d+,", top):
             raise ValueError("the DataFrame has a job for its header: read it with header=None")
         source = source.iloc[:, :6].set_axis(_SWIM, axis=1)
-    table = table_of(source, Wanted(_COLUMNS, (), told), None if told.columns else _swim_layout)
+    table = table_of(source, Wanted(_COLUMNS, (), told), _swim_layout)
     usual = SWIM_BYTES_PER_UNIT if (swim := _SWIM[0] in table.unused) else 1
     unit = amount("bytes_per_unit", usual if size is None else size, positive=True)
     if swim:  # A missing cell would shift the others.
@@ -78,13 +84,12 @@ def read_mapreduce(
 
 
 def _swim_layout(text: str) -> Layout | None:
-    if sum(c.startswith(tuple(_COLUMNS)) for c in layout_of(text, Wanted(_COLUMNS)).header) > 1:
+    """SWIM names its jobs job0, job1 and so on, and follows each name with five numbers."""
+    separator = separator_of(lines := top_lines(text))
+    rows = [cells_of(line, separator) for line in lines]
+    whole = [len(row) > 5 and all(map(is_numeral, row[1:6])) for row in rows]
+    named = [bool(row[1:] and re.fullmatch(r"(?i)job\d+", row[0])) for row in rows]
+    if not any(map(all, zip(whole, named, strict=True))):
         return None
-    for above, line in enumerate(top_lines(text)):
-        for separator in SEPARATORS:
-            shape = [*map(is_numeral, cells := cells_of(line, separator))]
-            whole = shape[: 7 if above else 6] == [False] + [True] * 5
-            # A damaged first job is still the first job, and is refused like any other.
-            if whole or (cells[1:] and re.fullmatch(r"(?i)job\d+", cells[0])):
-                return Layout(separator, _SWIM, above, headed=False)
-    return None
+    # A damaged first job is still the first job, and is refused like any other.
+    return Layout(separator, _SWIM, min(whole.index(True), named.index(True)), False, spare=True)

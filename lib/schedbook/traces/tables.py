@@ -1,100 +1,23 @@
-"""Finding the wanted columns in a file or a DataFrame. The cells are not yet interpreted."""
+"""The wanted columns of a file or a DataFrame, and its bad rows. No cell is yet interpreted."""
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from schedbook._core.inputs import flag, one_of
-from schedbook._core.messages import WARNING, option, quoted, setting, within
-from schedbook._core.units import MICROSECONDS, name_and_unit
+from schedbook._core.messages import WARNING, quoted, setting, within
+from schedbook.traces import batch
 from schedbook.traces import text as files
-from schedbook.traces.text import SEPARATORS, Source, cells_of, name_of, top_lines
+from schedbook.traces.layouts import Layout, Options, Wanted, heading, named_layout, unnamed_layout
+from schedbook.traces.text import Source, cells_of, name_of, top_lines
 
 Cells: TypeAlias = list[str] | pd.Series  # Text, or a DataFrame's numbers or times.
-Names: TypeAlias = Sequence[str]
-
-DATES = ("dmy", "mdy", "ymd", "serial", "numbers")
 
 _TOTAL = re.compile(r"\s*(grand |sub)?(totals?|sum|average|mean):?\s*", re.IGNORECASE)
-_SWF_JOB = re.compile(r"(?:\s*;.*\n)*+\s*(?:-?[\d.]+[ \t]+){17}-?[\d.]+[ \t]*(?:\n|$)")
-_SWF = "job,arrival (s),wait (s),{} (s),cores,cpu (s),memory,requested_cores,requested_time (s)"
-
-
-@dataclass(frozen=True)
-class Options:
-    """The keywords that say how to read a table. Each is the command's option of that name.
-
-    `columns` is ``{name: source}``, where a source is a header, ``"date+time"`` or ``"end-start"``.
-    """
-
-    columns: Mapping[str, str] | None = None
-    skip_bad_rows: bool = False
-    decimal: str | None = None
-    dates: str | None = None
-    time_unit: str | None = None
-    arrival_unit: str | None = None
-
-    def __post_init__(self) -> None:
-        flag("skip_bad_rows", self.skip_bad_rows)
-        if not isinstance(self.columns, Mapping | None):
-            raise ValueError(f"columns is {quoted(self.columns)}, but must be a dict of headers")
-        for name in ("dates", "time_unit", "arrival_unit"):
-            if getattr(self, name) is not None:
-                one_of(name, getattr(self, name), DATES if name == "dates" else MICROSECONDS)
-
-
-class Wanted(NamedTuple):
-    """The names of the columns to read, and how to read them."""
-
-    required: Names
-    optional: Names = ()
-    options: Options = Options()
-
-    def source(self, name: str, header: list[str]) -> list[str]:
-        """The heading that holds a name, or two headings around "+" or "-", or nothing."""
-
-        def match(wanted: str) -> str | None:
-            alike = [cell for cell in header if wanted in cell and name_and_unit(cell)[0] == wanted]
-            return wanted if wanted in header else alike[0] if len(alike) == 1 else None
-
-        if whole := match(source := heading((self.options.columns or {}).get(name, name))):
-            return [whole]
-        for sign in re.finditer(r"\s*([+-])\s*", source):
-            if (left := match(source[: sign.start()])) and (right := match(source[sign.end() :])):
-                return [left, sign[1], right]
-        return []
-
-    def sources(self, where: str, header: list[str]) -> dict[str, list[str]]:
-        """The `source` of each name that has one. For a missing one, say what to type."""
-        mapped, names = self.options.columns or {}, [*self.required, *self.optional]
-        if strange := [quoted(name) for name in mapped if name not in names]:
-            known = ", ".join(names)
-            raise ValueError(f"{option('columns')} names {strange[0]}, but only {known} are read")
-        found = {name: source for name in names if (source := self.source(name, header))}
-        if missing := {name: "HEADER" for name in [*self.required, *mapped] if name not in found}:
-            absent = " or ".join(quoted(mapped[n]) if n in mapped else n for n in missing)
-            other = f", or give all one deadline with {option('deadline', '2s')}" * (
-                "deadline" in missing
-            )
-            raise ValueError(
-                f"{where}: there is no column {absent} among {quoted(', '.join(header), 2000)}. "
-                f"To say which header to use, {setting('columns', missing)}{other}"
-            )
-        return found
-
-
-class Layout(NamedTuple):
-    """How a file is laid out: its separator, its columns, and the lines that precede the data."""
-
-    separator: str
-    header: list[str]
-    skip: int
-    headed: bool = True
 
 
 @dataclass
@@ -109,7 +32,7 @@ class Table:
     options: Options = field(default_factory=Options)
     sources: dict[str, list[str]] = field(default_factory=dict)
     unused: dict[str, pd.Series] = field(default_factory=dict)
-    needed_dates: bool = False
+    assumed: bool = False  # Whether plain numbers were taken as seconds.
 
     def __post_init__(self) -> None:
         self.bad, self._first_fault = np.zeros(len(self.rows), bool), ""
@@ -118,27 +41,24 @@ class Table:
         """Raise the error for one cell. `cause` continues a sentence that starts with the cell."""
         raise ValueError(f"{self.name}, {self._fault(column, place, cause)}")
 
-    def warn(self, doubt: str) -> None:
-        """Add a note that casts doubt on the result."""
-        self.notes.append(f"{WARNING}{doubt}.")
-
     def forbid(self, column: str, bad: Any, cause: str) -> None:
-        """Refuse the first `bad` cell, or row if `column` is empty, unless told to skip it."""
-        if ((bad := np.asarray(bad)) & ~self.bad).any():
-            self._first_fault = self._first_fault or self._fault(column, bad.argmax(), cause)
-            self.bad |= bad
-            if not self.options.skip_bad_rows:
-                advice = f"To leave out such rows, {setting('skip_bad_rows', True)}"
-                raise ValueError(f"{self.name}, {self._first_fault}. {advice}")
-            if self.bad.all():
-                raise ValueError(f"{self.name} has only bad rows, such as {self._first_fault}")
+        """Mark these cells, or rows if `column` is empty, as `bad`. `kept` decides their fate."""
+        if (bad := np.asarray(bad) & ~self.bad).any():
+            fault = self._fault(column, int(bad.argmax()), cause)
+            self._first_fault, self.bad = self._first_fault or fault, self.bad | bad
+            if self.bad.mean() > 0.5:
+                most = f"Most rows cannot be read: {self.bad.sum():,} of {len(bad):,}"
+                raise ValueError(f"{self.name}, {fault}. {most}")
 
     def kept(self, idle: Any = False, what: str = "") -> np.ndarray:
-        """The rows that are neither bad nor `idle`. Notes count the others."""
-        if self.options.skip_bad_rows:
-            example = f", such as {self._first_fault}" * bool(self._first_fault)
-            doubt = WARNING * bool(self.bad.mean() > 0.05)
-            self.notes.append(f"{doubt}Bad rows left out: {self.bad.sum():,}{example}.")
+        """The rows that are neither bad nor `idle`. Bad ones are refused, unless told to skip."""
+        if self.bad.any() and not self.options.skip_bad_rows:
+            skip = setting("skip_bad_rows", True)
+            advice = f"To leave out such rows ({self.bad.sum():,}), {skip}"
+            raise ValueError(f"{self.name}, {self._first_fault}. {advice}")
+        if self.bad.any():
+            left_out = f"Bad rows left out: {self.bad.sum():,}, such as {self._first_fault}."
+            self.notes.append(WARNING * bool(self.bad.mean() > 0.05) + left_out)
         if ((idle := idle & ~self.bad) | self.bad).all():
             raise ValueError(f"{self.name} has only rows with zero {what}")
         self.notes += [f"Rows with zero {what}, left out: {idle.sum():,}."] * bool(idle.any())
@@ -167,7 +87,7 @@ def table_of(source: Source, wanted: Wanted, headless: Callable | None = None) -
         within(name, len(frame := source.dropna(how="all")), files.MOST_ROWS, "rows")
         if frame.index.name is not None and heading(frame.index.name) not in map(heading, frame):
             frame = frame.reset_index().set_axis(frame.index)
-        return _collect(Table(name, {}, frame.index), frame, wanted, name)
+        return collect(Table(name, {}, frame.index), frame, wanted, name)
     text = files.read_text(source, notes)
     if re.match(r'([#/`].*\n)?[\s\[]*\{\s*".*":', text):
         files.check_rows(name, text)
@@ -176,13 +96,11 @@ def table_of(source: Source, wanted: Wanted, headless: Callable | None = None) -
         table.forbid("", [not record for record in rows.values()], "it is no JSON object")
         nested = "." in "".join((wanted.options.columns or {}).values())
         frame = (pd.json_normalize if nested else pd.DataFrame)([*rows.values()])
-        return _collect(table, frame, wanted, name)
-    if _SWF_JOB.match(text):
-        notes.append("This is the Standard Workload Format. Each job is given just one server.")
-        header = _SWF.format("size" if "size" in wanted.required else "service").split(",")
-        text = re.sub(r"(?m)^ *;.*", "", text.replace("\t", " "))
-        return from_lines(name, text, Layout(" ", header, 0, False), wanted, notes)
-    layout = (headless and headless(text)) or layout_of(text, wanted)
+        return collect(table, frame.set_axis([*rows]), wanted, name)
+    if batch.SWF_JOB.match(text):
+        jobs = batch.swf_jobs(name, text, "size" if "size" in wanted.required else "service", notes)
+        return collect(Table(name, {}, jobs.index, " ", notes), jobs, wanted, name)
+    layout = named_layout(text, wanted) or (headless and headless(text)) or unnamed_layout(text)
     return from_lines(name, text, layout, wanted, notes)
 
 
@@ -193,49 +111,22 @@ def _record(line: str) -> dict[str, Any]:
         return {}
 
 
-def heading(cell: object) -> str:
-    """A column's name, whatever its case."""
-    return str(cell).strip("# \t\xa0\ufeff").casefold()
-
-
-def headings(line: str, separator: str) -> list[str]:
-    """The names in a line, before which NumPy writes a #."""
-    line = re.sub(r" (?=[(\[])", "", line) if separator == " " else line
-    return [heading(cell) for cell in cells_of(line.lstrip("# "), separator)]
-
-
-def layout_of(text: str, wanted: Wanted) -> Layout:
-    """The first line, and the separator, that show the most wanted names, or else most words."""
-
-    def merit(line: Layout) -> tuple[int, bool, int]:
-        found = sum(bool(wanted.source(n, line.header)) for n in wanted.required or wanted.optional)
-        words = 0 if found else sum(cell[:1].isalpha() for cell in line.header)
-        return found, line.separator != " " and words != 1, words
-
-    layouts = [
-        Layout(separator, header, number)
-        for number, line in enumerate(top_lines(text), 1)
-        # Split at spaces, a title that mentions the columns would pass for the header.
-        for separator in SEPARATORS[: -1 if re.search(r"[,;:|\t]", line) else None]
-        if (header := headings(line, separator))
-    ]
-    return max(layouts, key=merit, default=Layout(",", [""], 1))
-
-
 def from_lines(name: str, text: str, layout: Layout, wanted: Wanted, notes: list[str]) -> Table:
-    """Collect the wanted columns. With no header, cells past the layout's are spare."""
-    separator, header, skip, headed = layout
-    cells = files.grid(name, text, separator, skip, (width := len(header)) + 2 * headed, notes)
+    """Collect the wanted columns."""
+    separator, header, skip, headed, spare = layout
+    cells = files.grid(name, text, separator, skip, (width := len(header)) + 2 * (not spare), notes)
     table, top = Table(name, {}, cells.index, separator, notes), skip + (not headed)
-    _collect(table, cells.iloc[:, :width].set_axis(header, axis=1), wanted, f"{name}, row {top}")
+    first = None if headed or cells.empty else [*cells.iloc[0, :width]]
+    frame = cells.iloc[:, :width].set_axis(header, axis=1)
+    collect(table, frame, wanted, f"{name}, row {top}", first)
     for row, line in enumerate(above := top_lines(text)[: top - 1], 1):
         named = dict(zip(header, cells_of(line, separator), strict=False))
         if {named.get(column, "")[:1].isdigit() for column in table.columns} == {True}:
-            first = f"the {'header' if headed else 'first whole row'} is in row {top}"
-            raise ValueError(f"{name}, row {row}: it looks like data, but {first}")
+            later = f"the {'header' if headed else 'first whole row'} is in row {top}"
+            raise ValueError(f"{name}, row {row}: it looks like data, but {later}")
     notes += [f"What lies above row {top} is taken as a title."] * bool("".join(above).strip())
     cause = f"it has more cells than the {width} columns. Quote any cell that holds the separator"
-    table.forbid("", (cells.iloc[:, width:].to_numpy() != "").any(axis=1), cause)
+    table.forbid("", (cells.iloc[:, width:].loc[table.rows].to_numpy() != "").any(axis=1), cause)
     return table
 
 
@@ -246,11 +137,19 @@ def as_text(cells: Cells) -> list[str]:
     return cells if isinstance(cells, list) else list(map(str.strip, map(str, cells.tolist())))
 
 
-def _collect(table: Table, frame: pd.DataFrame, wanted: Wanted, where: str) -> Table:
+def collect(
+    table: Table, frame: pd.DataFrame, wanted: Wanted, where: str, first: Any = None
+) -> Table:
+    """Fill the table from the frame. With no header, `first` is the first row, for messages."""
     header = [heading(column) for column in frame.columns]
-    table.options, table.sources = wanted.options, wanted.sources(where, header)
+    table.options, table.sources = wanted.options, wanted.sources(where, header, first)
     if frame.empty:
         raise ValueError(f"{table.name} has a header, but no rows below it")
+    if "arrival" in table.sources:
+        jobs = ~batch.job_steps(frame, header, table.notes)
+        if not jobs.any():
+            raise ValueError(f"{table.name} has only Slurm's job steps, and no jobs")
+        frame, table.rows, table.bad = frame[jobs], frame.index[jobs], table.bad[jobs]
     table.unused = {column: frame.iloc[:, place] for place, column in enumerate(header) if column}
     for column in dict.fromkeys(part for source in table.sources.values() for part in source[::2]):
         if (copies := header.count(column)) > 1:
@@ -258,8 +157,10 @@ def _collect(table: Table, frame: pd.DataFrame, wanted: Wanted, where: str) -> T
         cells = table.unused.pop(column)
         cells = cells if isinstance(cells.iloc[0], str) else cells.infer_objects()
         table.columns[column] = cells if cells.dtype.kind in "iufmM" else as_text(cells)
-    table.notes += [f"Columns not used: {quoted(', '.join(table.unused))}."] * bool(table.unused)
-    last = map(str, [frame.index[-1], *frame.iloc[-1]] if wanted.required else [])
+    table.notes += [f"Columns not used: {quoted(', '.join(table.unused))}."] * bool(
+        table.unused and first is None
+    )
+    last = map(str, [frame.index[-1], *frame.iloc[-1]])
     if total := next(filter(_TOTAL.fullmatch, last), ""):
         table.forbid("", np.arange(len(frame))[::-1] == 0, f"{quoted(total)} marks a row of totals")
     return table

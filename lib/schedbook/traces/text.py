@@ -20,7 +20,7 @@ File: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = File | pd.DataFrame
 
 MOST_BYTES, MOST_ROWS = 500 * 10**6, 5 * 10**6
-SEPARATORS = ("\t", ";", ",", "|", " ")  # The comma comes late, since numbers may hold one.
+SEPARATORS = ("\t", ";", "|", ",", " ")  # The comma comes late, since numbers may hold one.
 
 
 def name_of(source: Source) -> str:
@@ -46,6 +46,8 @@ _OPENERS[".zip"] = _only_member
 def read_bytes(source: File, most: int) -> bytes:
     """What the file holds, or what it expands to."""
     within(name := name_of(source), Path(source).stat().st_size, most, "bytes")
+    if ".tar" in Path(source).suffixes or name.endswith(".tgz"):
+        raise ValueError(f"{name} is a tar archive: unpack it, and name the file to read")
     opener = _OPENERS.get(Path(source).suffix.lower(), open)
     with parsing(name), opener(source, "rb") as file:
         if len(data := file.read(most + 1)) > most:
@@ -96,6 +98,15 @@ def cells_of(line: str, separator: str) -> list[str]:
     """The cells of one line."""
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     return [cell.strip() for cell in cells]
+
+
+def separator_of(lines: list[str]) -> str:
+    """The separator that splits most lines. A space counts half, since cells may hold one."""
+
+    def merit(mark: str) -> float:
+        return sum(len(cells_of(line, mark)) > 1 for line in lines) / (1 + (mark == " "))
+
+    return max(SEPARATORS, key=merit)
 
 
 def check_rows(name: str, text: str) -> None:

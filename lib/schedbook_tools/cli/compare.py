@@ -53,7 +53,7 @@ _common = _together(
         metavar="NAME=SOURCE",
         multiple=True,
         callback=_columns,
-        help="Read NAME from a header, from date+time or from end-start. It may be repeated.",
+        help="Read NAME from a header, a position such as 3, date+time or end-start. Repeatable.",
     ),
     click.option("--skip-bad-rows", is_flag=True, default=None, help="Leave out unreadable rows."),
     click.option(
@@ -72,11 +72,12 @@ _times = _together(
     click.option(
         "--time-unit",
         type=_choice(*MICROSECONDS),
-        help="The unit of the results, and of durations that are plain numbers [default: s].",
+        help="The unit of the results, and of times that are plain numbers.",
     ),
     click.option(
         "--arrival-unit", type=_choice(*MICROSECONDS), help="That of arrivals, if it differs."
     ),
+    click.option("--zone", metavar="NAME", help="That of times with none, as in Europe/Paris."),
 )
 
 
@@ -122,7 +123,7 @@ def rewards(**options: Any) -> None:
 @click.option("--machines", type=_COUNT, help="How many there are [default: for a load of 0.8].")
 @_preemptive
 @click.option("--reduce-tasks", type=_COUNT, help="Tasks per job, if nonpreemptive [default: 4].")
-@click.option("--slot", type=_POSITIVE, default=1, help="A slot's length, in the arrivals' unit.")
+@click.option("--slot", type=_POSITIVE, default=1, help="A slot's length, in --time-unit.")
 @click.option(
     "--bytes-per-unit",
     type=_POSITIVE,
@@ -154,7 +155,7 @@ def mapreduce(**options: Any) -> None:
 @click.option("--max-moves", type=_COUNT, default=5 * 10**7, help="Give up a run at this many.")
 @_common
 def balancing(**options: Any) -> None:
-    """An edge list, GML, GraphML or Matrix Market, and optionally weights."""
+    """An edge list, GML, GraphML, Matrix Market or Pajek, and optionally weights."""
     if options["decimal"] and not options["weights"]:
         raise click.UsageError("--decimal applies to the file of --weights, and none is given")
     _run("compare_balancing", **options)
