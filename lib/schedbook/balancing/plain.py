@@ -56,7 +56,7 @@ def accepted(stack: list[Any], threshold: Any) -> int:
     return bisect_right(tops, threshold)
 
 
-def potential(stacks: Stacks, thresholds: list[Any]) -> Any:
+def potential(stacks: Stacks, thresholds: Iterable[Any]) -> Any:
     """The weight of all active tasks. It is 0 just when no resource is overloaded."""
     pairs = zip(stacks, thresholds, strict=True)
     return sum(sum(stack[accepted(stack, threshold) :]) for stack, threshold in pairs)

@@ -15,7 +15,9 @@ from schedbook._core.scalars import amount, fraction, same_length
 Number = Fraction | float
 
 
-def checked_rows(arrival: Any, size: Any, reward: Any, rate: Any, decay: Any) -> list[Any]:
+def checked_rows(
+    arrival: Any, size: Any, reward: Any, rate: Any, decay: Any
+) -> list[tuple[Any, Any, Any, Any, Any]]:
     """Return the five numbers of each job, as given. One number may stand for a whole column."""
     columns = {"arrival": list(arrival), "size": list(size)}
     for name, given in ("reward", reward), ("rate", rate), ("decay", decay):

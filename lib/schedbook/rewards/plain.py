@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
 
-from schedbook._core.rules import Asker
+from schedbook._core.rules import Asker as Asker
 from schedbook._core.rules import Rule as Rule
 from schedbook._core.scalars import flag, one_of
 from schedbook.rewards import extras
