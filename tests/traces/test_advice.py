@@ -69,6 +69,21 @@ def test_one_column_settles_the_order_of_dates_for_all(path):
     assert read_deadlines(late, columns=ENDS, deadline=1).service.tolist() == [7200]
 
 
+def test_deadlines_that_count_from_1970_are_no_durations(path):
+    log = path("arrival,service,deadline\n1741000001,2,1741000031\n1741000005,2,1741000025\n")
+    with pytest.raises(ValueError, match="deadline-arrival"):
+        read_deadlines(log)
+    trace = read_deadlines(log, columns={"deadline": "deadline-arrival"})
+    assert trace.deadline.tolist() == [30, 20]
+
+
+def test_round_counts_since_1970_may_be_exact(path):
+    log = path("arrival,size (s)\n1741000000000,1\n1741010000000,1\n")
+    with pytest.raises(ValueError, match="arrival_unit='ms'"):
+        read_rewards(log)
+    assert read_rewards(log, arrival_unit="ms").arrival.tolist() == [0, 10_000]
+
+
 def test_seconds_are_not_assumed_at_an_implausible_load():
     log = pd.DataFrame(
         {"arrival": pd.date_range("2024-05-01", periods=30, freq="s"), "service": 900}

@@ -66,9 +66,8 @@ def edges_in_text(name: str, text: str, options: Options) -> Table:
         _refuse_other_shapes(table, cells.to_numpy())
         usual = Wanted(_ENDS, (), replace(options, columns={"source": 1, "target": 2}))
     tables.collect(table, cells, usual, name, rows[skip])
-    table.notes += [f"What lies above row {skip + 1} is taken as a title."] * any(
-        map(any, rows[:skip])
-    )
+    if any(map(any, rows[:skip])):
+        table.notes.append(f"What lies above row {skip + 1} is taken as a title.")
     return _checked(table)
 
 
@@ -82,15 +81,14 @@ def _refuse_other_shapes(table: Table, cells: np.ndarray) -> None:
     zeros = all(re.fullmatch(r"0*\.?0*", cell) for cell in cells.diagonal()[1:width])
     square = rows > 2 and width - rows in (0, 1) and (width > 4 or zeros)
     counts = rows > 4 and str(rows - 1) in first[:3] and first[0].isdecimal()
+    same_word = (len(set(end)) == 1 and not is_numeral(end[0]) for end in cells.T[:2])
     if square or width > _MOST_CELLS:
         shape = "its rows look like those of a matrix"
     elif odd.mean() > 0.1 or (odd.any() and counts):
         shape = f"rows {table.rows[odd.argmin()]} and {table.rows[odd.argmax()]} differ in length"
     elif counts and int(first[0]) == len(set(cells[1:, :2].ravel())):
         shape = f"row {table.rows[0]} seems to count the nodes and the rows below it"
-    elif width > 2 and any(
-        len(set(cells[:, n])) == 1 < rows and not is_numeral(cells[0, n]) for n in (0, 1)
-    ):
+    elif width > 2 and rows > 1 and any(same_word):
         cause = "every row has the same word, which may be no node"
         raise ValueError(f"{table.name}: {cause}. {by_position(_ENDS, first)}")
     else:

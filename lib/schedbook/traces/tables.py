@@ -94,7 +94,7 @@ def table_of(source: Source, wanted: Wanted, headless: Callable | None = None) -
         rows = {row: _record(line) for row, line in enumerate(text.split("\n"), 1) if line.strip()}
         table = Table(name, {}, [*rows], options=wanted.options)
         table.forbid("", [not record for record in rows.values()], "it is no JSON object")
-        nested = "." in "".join((wanted.options.columns or {}).values())
+        nested = "." in "".join(map(str, (wanted.options.columns or {}).values()))
         frame = (pd.json_normalize if nested else pd.DataFrame)([*rows.values()])
         return collect(table, frame.set_axis([*rows]), wanted, name)
     if batch.SWF_JOB.match(text):

@@ -1,36 +1,21 @@
 """A table's arrivals and durations, however they are written, as numbers in one unit."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from schedbook._core.decimals import rescaled, ticks_per_unit
 from schedbook._core.inputs import Floats
 from schedbook._core.messages import option, quoted, setting
-from schedbook._core.units import MICROSECONDS, microseconds, name_and_unit
+from schedbook._core.units import MICROSECONDS, microseconds
 from schedbook.traces import zones
-from schedbook.traces.dates import DATE, stamps, timestamps
-from schedbook.traces.numerals import LARGEST, TOO_LARGE, amounts, is_numeral
+from schedbook.traces.columns import Column, holds, read_column, recognised
+from schedbook.traces.dates import DATE, timestamps
+from schedbook.traces.numerals import LARGEST, TOO_LARGE
 from schedbook.traces.tables import Table, as_text
 
-_EPOCH = 8e14, 2.6e15  # The years 1995 to 2050, in microseconds since 1970.
-_SERIAL_1970 = 25569 * 8.64e10  # Spreadsheets count days from the end of 1899.
 _INSTANTS = "epochs", "dates", "wall"
 _PLAIN = re.compile(r"\d*\.?\d+(e[+-]?\d+)?")
-_OTHER_UNIT = re.compile(r"(?i)[\d.,]+\s?[dhmnuµμ][^:]*$")  # As in 250ms or 2h.
-
-
-@dataclass
-class _Column:
-    values: Floats
-    unit: str | None = None
-    kind: str = "numbers"  # or "epochs", "durations", "dates" with a zone, or "wall" with none
-    in_seconds: bool = True  # Whether values that are no plain numbers were written so.
-
-    def counted_in(self, unit: str | None) -> Floats:
-        return rescaled(self.values, MICROSECONDS[self.unit or "s"], MICROSECONDS[unit or "s"])
 
 
 def in_one_unit(
@@ -42,15 +27,16 @@ def in_one_unit(
     instants = {start[0], *(start[2:] if "+" in start else [])}
     instants |= {part for name in names if "-" in sources[name] for part in sources[name][::2]}
     parts = dict.fromkeys(part for source in sources.values() for part in source[::2])
-    dated = timestamps(table, [part for part in parts if _holds(table.columns[part]) == "dates"])
+    dated = timestamps(table, [part for part in parts if holds(table.columns[part]) == "dates"])
     columns = {
-        part: _read(table, part, dated.get(part), mark, start[1:] == ["+", part]) for part in parts
+        part: read_column(table, part, dated.get(part), mark, start[1:] == ["+", part])
+        for part in parts
     }
     counts = [part for part in parts if part in instants and columns[part].kind == "numbers"]
     told = table.options.arrival_unit
     if told and not any(columns[part].unit in (None, told) for part in counts):
         raise ValueError(f"{option('arrival_unit')} is given, but the arrivals show their own unit")
-    columns |= {part: _recognised(table, part, columns[part]) for part in counts}
+    columns |= {part: recognised(table, part, columns[part]) for part in counts}
     if start[1:]:
         _require_units(table, start, columns)
     elif columns[start[0]].kind in ("numbers", "durations"):
@@ -61,110 +47,43 @@ def in_one_unit(
     _settle_zone(table, columns, [*sources.values()])
     for name, source in sources.items():
         first, last = columns[source[0]], columns[source[-1]]
-        if name != "arrival" and first.kind in ("dates", "wall") and not source[1:]:
+        if name != "arrival" and not source[1:] and _is_instant(first, columns[start[0]]):
             advice = setting("columns", {name: f"{source[0]}-{start[0]}"})
             advice = "name a column of durations" if start[1:] else advice
             table.refuse(source[0], 0, f"is a date, but {name} is a duration: {advice}")
         if source[1:]:  # Microseconds since 1970 are exact in floats.
             sign = -1 if "-" in source else 1
-            first = _Column(first.counted_in("us") + sign * last.counted_in("us"), "us", "dates")
+            first = Column(first.counted_in("us") + sign * last.counted_in("us"), "us", "dates")
         if name == "arrival" and first.kind != "numbers":
-            first = _Column((since := first.counted_in("us")) - since[~table.bad].min(), "us")
+            first = Column((since := first.counted_in("us")) - since[~table.bad].min(), "us")
         result[name] = values = first.counted_in(unit)
         table.forbid(source[0], ~(values >= 0), f"is less than its {quoted(source[-1])}")
-        table.forbid(
-            source[0], (values > LARGEST) & ((values < np.inf) | (name != "deadline")), TOO_LARGE
-        )
+        endless = np.isinf(values) & (name == "deadline")
+        table.forbid(source[0], (values > LARGEST) & ~endless, TOO_LARGE)
     if deadline is not None:
         result["deadline"] = np.full(len(table.rows), _one_deadline(str(deadline).strip(), unit))
     return result, unit
+
+
+def _is_instant(column: Column, arrival: Column) -> bool:
+    """Whether it holds dates, or counts from 1970 as the arrivals do."""
+    if arrival.kind == "epochs" and column.kind == "numbers":
+        return bool(np.nanmedian(abs(column.values / np.nanmax(arrival.values) - 1)) < 0.01)
+    return column.kind in ("dates", "wall")
 
 
 def _one_deadline(text: str, unit: str | None) -> float:
     if _PLAIN.fullmatch(text) or text == "inf":
         value = float(text)
     else:
-        value = float(_Column(np.array([microseconds(text)]), "us").counted_in(unit)[0])
+        value = float(Column(np.array([microseconds(text)]), "us").counted_in(unit)[0])
     if not (value <= LARGEST or value == np.inf):
         fault = TOO_LARGE if value > 0 else "must be like 2, 2s or 250ms"
         raise ValueError(f"{option('deadline')} is {quoted(text)}, but {fault}")
     return value
 
 
-def _holds(cells: list[str] | pd.Series) -> str:
-    """Most of the first cells decide what a column of text holds, so that a bad one cannot."""
-    top = (
-        [cell for cell in cells[:200] if cell not in ("0", "inf")]
-        if isinstance(cells, list)
-        else []
-    )
-    words = [cell for cell in top if not is_numeral(cell)]
-    timed, numbers = sum(microseconds(cell, True) >= 0 for cell in words), len(top) - len(words)
-    if sum(bool(DATE.search(cell)) for cell in words) >= max(timed, numbers, 1):
-        return "dates"
-    return "durations" if timed >= max(numbers, 1) else "numbers"
-
-
-def _read(table: Table, name: str, times: pd.Series | None, mark: str, of_day: bool) -> _Column:
-    cells = table.columns[name] if times is None else times
-    if isinstance(cells, pd.Series) and cells.dtype.kind == "M":
-        return _from_dates(table, name, cells)
-    if isinstance(cells, pd.Series) and cells.dtype.kind == "m":
-        table.forbid(name, ~(cells >= pd.Timedelta(0)), "is negative")
-        return _Column(cells.to_numpy() / np.timedelta64(1, "us"), "us", "durations")
-    if _holds(cells) == "numbers":
-        return _Column(amounts(table, name, mark, most=np.inf), name_and_unit(name)[1])
-    read = {cell: microseconds(cell, of_day) for cell in dict.fromkeys(cells)}
-    values = np.array([read[cell] for cell in cells])
-    at = int(np.isnan(values).argmax())
-    if re.fullmatch(r"\d\d?:\d\d", cells[at]) and not of_day:
-        table.refuse(name, at, "may be hours or minutes: write hours:minutes:seconds")
-    table.forbid(name, np.isnan(values), "is not a time like 250ms or 00:03:12")
-    return _Column(values, "us", "durations", not any(map(_OTHER_UNIT.match, read)))
-
-
-def _from_dates(table: Table, name: str, times: pd.Series) -> _Column:
-    table.forbid(name, times.isna(), "is not a date like 2024-01-31 13:45:00")
-    naive = pd.to_datetime(times, utc=True).dt.tz_localize(None).to_numpy("M8[us]")
-    since = (naive - np.datetime64(0, "us")) / np.timedelta64(1, "us")
-    return _Column(since, "us", "wall" if times.dt.tz is None else "dates")
-
-
-def _recognised(table: Table, name: str, column: _Column) -> _Column:
-    """Recognise the numbers that stand for dates, and ask about those that may."""
-    table.forbid(name, np.isinf(values := column.values), TOO_LARGE)
-    low, high, told = (good := values[~table.bad]).min(), good.max(), table.options
-    unit = column.unit or told.arrival_unit
-    if told.dates == "serial":
-        return _Column(np.rint(values * 8.64e7) * 1e3 - _SERIAL_1970, "us", "wall")
-    if told.dates == "numbers":
-        return _Column(values, unit)
-    epochs = [n for n in ("s", "ms", "us", "ns") if _EPOCH[0] < low * MICROSECONDS[n] < _EPOCH[1]]
-    rounded = len(good) > 1 and not (good % 10.0 ** (len(f"{high:.0f}") - 6)).any()
-    if rounded and (epochs or 1.9e13 < low < 2.1e13):
-        cause = "and the rest have only six digits, as if a spreadsheet had rounded them"
-        table.refuse(
-            name,
-            0,
-            f"{cause}. Export them in full, or if they are exact {setting('dates', 'numbers')}",
-        )
-    if (times := stamps(table, values)) is not None:
-        return _from_dates(table, name, times)
-    if unit == "d" and high <= 1:  # A spreadsheet's time of day.
-        return _Column(np.rint(values * 8.64e7), "ms", "durations")
-    if epochs and not column.unit:
-        return _Column(values, unit or epochs[0], "epochs")
-    if not unit and 36526 <= low <= high <= 55153 and (good % 1).any():  # The years 2000 to 2050.
-        cause = "may be a spreadsheet's date, counted in days, or a plain number"
-        table.refuse(name, 0, f"{cause}: {setting('dates', 'serial', 'numbers')}")
-    whole_seconds = high < 1 and np.allclose(good * 86400, np.rint(good * 86400), 0, 0.05)
-    if not unit and whole_seconds and (ticks_per_unit(good) or np.inf) > 10**4:
-        advice = f"{setting('arrival_unit', 'd')} if so, and {option('dates', 'numbers')} if not"
-        table.refuse(name, 0, f"may be a fraction of a day: {advice}")
-    return _Column(values, unit)
-
-
-def _require_units(table: Table, start: list[str], columns: dict[str, _Column]) -> None:
+def _require_units(table: Table, start: list[str], columns: dict[str, Column]) -> None:
     """The two parts of a date and a time are seldom in the same unit."""
     if "+" in start and (bare := [name for name in start[::2] if not columns[name].unit]):
         advice = f"{setting('arrival_unit', 'd', 's')}, or for 240131 {option('dates', 'ymd')}"
@@ -173,7 +92,7 @@ def _require_units(table: Table, start: list[str], columns: dict[str, _Column]) 
 
 
 def _settle_units(
-    table: Table, columns: dict[str, _Column], instants: set[str], deadline: object
+    table: Table, columns: dict[str, Column], instants: set[str], deadline: object
 ) -> str | None:
     """Give plain numbers their unit, note how they were read, and return the results' unit.
 
@@ -183,16 +102,12 @@ def _settle_units(
     counts = {name: c for name, c in columns.items() if c.kind in ("numbers", "epochs")}
     plain = [name for name, column in columns.items() if not column.unit]
     plain += [option("deadline")] * bool(_PLAIN.fullmatch(text) and float(text))
-    shown = {
-        name: c.unit == "s" if name in counts else c.in_seconds
-        for name, c in columns.items()
-        if c.unit
-    }
+    known = {name: column for name, column in columns.items() if column.unit}
+    others = [n for n, c in known.items() if not c.in_seconds or (n in counts and c.unit != "s")]
     needed = deadline is not None and 0 < microseconds(text) < np.inf
-    unit = told.time_unit or ("s" if shown else None)
-    if plain and not told.time_unit and not (all(shown.values()) and (shown or not needed)):
-        other = next((quoted(name) for name in shown if not shown[name]), "")
-        cause = f"{other} is not in seconds" if other else f"the deadline is {text}"
+    unit = told.time_unit or ("s" if known else None)
+    if plain and not told.time_unit and (others or (needed and not known)):
+        cause = f"{quoted(others[0])} is not in seconds" if others else f"the deadline is {text}"
         name = "arrival_unit" if instants >= {*plain} else "time_unit"
         raise ValueError(
             f"{table.name}: {quoted(', '.join(plain))} has no unit, and {cause}. "
@@ -209,7 +124,7 @@ def _settle_units(
     return unit
 
 
-def _settle_zone(table: Table, columns: dict[str, _Column], sources: list[list[str]]) -> None:
+def _settle_zone(table: Table, columns: dict[str, Column], sources: list[list[str]]) -> None:
     """Move the times that have no zone to UTC, or refuse them if the zone visibly matters."""
     walls = {name: c.counted_in("us") for name, c in columns.items() if c.kind == "wall"}
     starts = {s[0]: s[2] for s in sources if "-" in s and columns[s[2]].kind in _INSTANTS}
@@ -226,14 +141,13 @@ def _settle_zone(table: Table, columns: dict[str, _Column], sources: list[list[s
         for end, start in starts.items():
             if (end in walls) != (start in walls):
                 bare, other = (end, start) if end in walls else (start, end)
-                table.refuse(
-                    bare, 0, f"has no zone, but {quoted(other)} has. {zones.ask_for_zone()}"
-                )
+                cause = f"has no zone, but {quoted(other)} has"
+                table.refuse(bare, 0, f"{cause}. {zones.ask_for_zone()}")
         pairs = [(good[start], good[end]) for end, start in starts.items() if end in walls]
         zones.refuse_a_change(table, [*good.values()], pairs)
 
 
-def _refuse_stacked_days(table: Table, name: str, arrival: _Column) -> None:
+def _refuse_stacked_days(table: Table, name: str, arrival: Column) -> None:
     """Times of day alone would put every day of a log on top of the first."""
     values, clock = pd.Series(arrival.counted_in("d")).mask(table.bad), arrival.kind == "durations"
     if table.options.dates == "numbers":
@@ -251,6 +165,4 @@ def _refuse_stacked_days(table: Table, name: str, arrival: _Column) -> None:
     steps = values.diff().to_numpy()
     again = (steps < -np.ptp(values.dropna()) / 2) & ((steps < 0).mean() < 0.1)
     if clock and (back := again | (steps < -0.5)).any():
-        table.refuse(
-            name, int(back.argmax()), f"may be on the next day: add the dates. {otherwise}"
-        )
+        table.refuse(name, back.argmax(), f"may be on the next day: add the dates. {otherwise}")

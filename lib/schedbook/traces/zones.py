@@ -42,10 +42,8 @@ def refuse_a_change(
     ]
     for zone in map(ZoneInfo, available_timezones() if signs else ()):
         for time, shift in signs:
-            if (
-                time.replace(tzinfo=zone, fold=1).timestamp() + 3600 * shift
-                == time.replace(tzinfo=zone).timestamp()
-            ):
+            first, second = (time.replace(tzinfo=zone, fold=n).timestamp() for n in (0, 1))
+            if first - second == 3600 * shift:
                 raise ValueError(
                     f"{table.name} seems to {'skip' if shift > 0 else 'repeat'} the hour from "
                     f"{time:%Y-%m-%d %H:%M}, when some clocks changed. {ask_for_zone()}"
@@ -59,11 +57,8 @@ def universal(table: Table, column: str, wall: Floats, after: Floats | None = No
     """
     times, zone = pd.to_datetime(np.nan_to_num(wall).astype("M8[us]")), table.options.zone
     readings = [times.tz_localize(zone, np.full(len(wall), dst), "NaT") for dst in (True, False)]
-    since = [
-        (one - pd.Timestamp(0, tz="UTC").as_unit("us")) / np.timedelta64(1, "us")
-        for one in readings
-    ]
-    early, late = np.sort(since, axis=0)
+    utc = np.sort([reading.to_numpy("M8[us]") for reading in readings], axis=0)
+    early, late = (utc - np.datetime64(0, "us")) / np.timedelta64(1, "us")
     if (skipped := np.isnan(early) & ~table.bad).any():
         table.refuse(column, skipped.argmax(), f"never came in {zone}. {ask_for_zone()}")
     if after is not None:

@@ -1,0 +1,104 @@
+"""One column of times, as what its own cells and heading show it to be."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from schedbook._core.decimals import rescaled, ticks_per_unit
+from schedbook._core.inputs import Floats
+from schedbook._core.messages import option, setting
+from schedbook._core.units import MICROSECONDS, microseconds, name_and_unit
+from schedbook.traces.dates import DATE, stamps
+from schedbook.traces.numerals import TOO_LARGE, amounts, is_numeral
+from schedbook.traces.tables import Table
+
+_EPOCH = 8e14, 2.6e15  # The years 1995 to 2050, in microseconds since 1970.
+_SERIAL_1970 = 25569 * 8.64e10  # Spreadsheets count days from the end of 1899.
+_OTHER_UNIT = re.compile(r"(?i)[\d.,]+\s?[dhmnuµμ][^:]*$")  # As in 250ms or 2h.
+
+
+@dataclass
+class Column:
+    """Times in a `unit`, which is None while nothing shows it."""
+
+    values: Floats
+    unit: str | None = None
+    kind: str = "numbers"  # or "epochs", "durations", "dates" with a zone, or "wall" with none
+    in_seconds: bool = True  # Whether values that are no plain numbers were written so.
+
+    def counted_in(self, unit: str | None) -> Floats:
+        """The values in another unit."""
+        return rescaled(self.values, MICROSECONDS[self.unit or "s"], MICROSECONDS[unit or "s"])
+
+
+def holds(cells: list[str] | pd.Series) -> str:
+    """Most of the first cells decide what a column of text holds, so that a bad one cannot."""
+    if not isinstance(cells, list):
+        return "numbers"
+    top = [cell for cell in cells[:200] if cell not in ("0", "inf")]
+    words = [cell for cell in top if not is_numeral(cell)]
+    timed, numbers = sum(microseconds(cell, True) >= 0 for cell in words), len(top) - len(words)
+    if sum(bool(DATE.search(cell)) for cell in words) >= max(timed, numbers, 1):
+        return "dates"
+    return "durations" if timed >= max(numbers, 1) else "numbers"
+
+
+def read_column(
+    table: Table, name: str, times: pd.Series | None, mark: str, of_day: bool
+) -> Column:
+    """Read the cells, unless they are dates and so were read as `times`."""
+    cells = table.columns[name] if times is None else times
+    if isinstance(cells, pd.Series) and cells.dtype.kind == "M":
+        return _from_dates(table, name, cells)
+    if isinstance(cells, pd.Series) and cells.dtype.kind == "m":
+        table.forbid(name, ~(cells >= pd.Timedelta(0)), "is negative")
+        return Column(cells.to_numpy() / np.timedelta64(1, "us"), "us", "durations")
+    if holds(cells) == "numbers":
+        return Column(amounts(table, name, mark, most=np.inf), name_and_unit(name)[1])
+    read = {cell: microseconds(cell, of_day) for cell in dict.fromkeys(cells)}
+    values = np.array([read[cell] for cell in cells])
+    at = int(np.isnan(values).argmax())
+    if re.fullmatch(r"\d\d?:\d\d", cells[at]) and not of_day:
+        table.refuse(name, at, "may be hours or minutes: write hours:minutes:seconds")
+    table.forbid(name, np.isnan(values), "is not a time like 250ms or 00:03:12")
+    return Column(values, "us", "durations", not any(map(_OTHER_UNIT.match, read)))
+
+
+def _from_dates(table: Table, name: str, times: pd.Series) -> Column:
+    table.forbid(name, times.isna(), "is not a date like 2024-01-31 13:45:00")
+    naive = pd.to_datetime(times, utc=True).dt.tz_localize(None).to_numpy("M8[us]")
+    since = (naive - np.datetime64(0, "us")) / np.timedelta64(1, "us")
+    return Column(since, "us", "wall" if times.dt.tz is None else "dates")
+
+
+def recognised(table: Table, name: str, column: Column) -> Column:
+    """Recognise the numbers that stand for dates, and ask about those that may."""
+    table.forbid(name, np.isinf(values := column.values), TOO_LARGE)
+    low, high, told = (good := values[~table.bad]).min(), good.max(), table.options
+    unit = column.unit or told.arrival_unit
+    if told.dates == "serial":
+        return Column(np.rint(values * 8.64e7) * 1e3 - _SERIAL_1970, "us", "wall")
+    if told.dates == "numbers":
+        return Column(values, unit)
+    epochs = [n for n in ("s", "ms", "us", "ns") if _EPOCH[0] < low * MICROSECONDS[n] < _EPOCH[1]]
+    rounded = len(good) > 1 and not (good % 10.0 ** (len(f"{high:.0f}") - 6)).any()
+    if rounded and not told.arrival_unit and (epochs or 1.9e13 < low < 2.1e13):
+        cause = "and the rest have only six digits, as if a spreadsheet had rounded them"
+        exact = f", or if they are exact {setting('arrival_unit', epochs[0])}" if epochs else ""
+        table.refuse(name, 0, f"{cause}. Export them in full{exact}")
+    if (times := stamps(table, values)) is not None:
+        return _from_dates(table, name, times)
+    if unit == "d" and high <= 1:  # A spreadsheet's time of day.
+        return Column(np.rint(values * 8.64e7), "ms", "durations")
+    if epochs and not column.unit:
+        return Column(values, unit or epochs[0], "epochs")
+    if not unit and 36526 <= low <= high <= 55153 and (good % 1).any():  # The years 2000 to 2050.
+        cause = "may be a spreadsheet's date, counted in days, or a plain number"
+        table.refuse(name, 0, f"{cause}: {setting('dates', 'serial', 'numbers')}")
+    whole_seconds = high < 1 and np.allclose(good * 86400, np.rint(good * 86400), 0, 0.05)
+    if not unit and whole_seconds and (ticks_per_unit(good) or np.inf) > 10**4:
+        advice = f"{setting('arrival_unit', 'd')} if so, and {option('dates', 'numbers')} if not"
+        table.refuse(name, 0, f"may be a fraction of a day: {advice}")
+    return Column(values, unit)
