@@ -1,4 +1,4 @@
-"""What stands beside `plain`: variations on its loop, checks on its input, and its report.
+"""Variations on the loop in `plain`, with the checks on its input and its report.
 
 A variation takes one step of the loop, `choose` or `next_event`, and returns a changed one. This
 file uses the standard library alone.

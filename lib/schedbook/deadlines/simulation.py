@@ -1,4 +1,4 @@
-"""The fast twin of `plain`: it checks its input, picks a simulator and returns arrays."""
+"""The fast twin of `plain`. It checks its input, picks a simulator and returns arrays."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -18,7 +18,8 @@ from schedbook.deadlines.outcome import Outcome, placed
 from schedbook.deadlines.plain import FACTS as FACTS
 from schedbook.deadlines.plain import WORDS as WORDS
 
-# Up to this many customers go to `plain`, which is done long before Numba would have loaded.
+# Up to this many customers go to `plain`. That costs about 2 ms more than a kernel that is loaded,
+# and loading Numba costs a second.
 SMALL = 32
 
 
