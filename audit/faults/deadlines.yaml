@@ -7,6 +7,11 @@
   file: deadlines/_kernels/loops.py
   old: "return now >= extinction if aborts else now > extinction"
   new: "return now >= extinction"
+  notebook: deadlines/model.ipynb
+- name: deadlines-plain-no-start-at-the-deadline
+  file: deadlines/plain.py
+  old: "# 2. Fill the free servers."
+  new: "waiting = expire(waiting, now)"
   notebook: deadlines/theorem-2.ipynb
 - name: deadlines-never-preempts
   file: deadlines/_kernels/loops.py
