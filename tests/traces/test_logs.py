@@ -154,7 +154,13 @@ def test_one_deadline_for_all(saved, deadline):
         (CLEAN, dict(deadline="1e16"), "past the limit"),
         (CLEAN + "1,1,1e16\n", {}, "past the limit"),
         (CLEAN, dict(zone="../Paris"), "must be a name such as Europe/Paris"),
-        (CLEAN, dict(slot=2), "slot does not apply here"),
+        (HEADER + ",(ms),\n0,1,1\n", dict(skip_bad_rows=True), "'(ms)' is a unit: move it"),
+        (
+            HEADER + "01/11/2024,1,1\n01/12/2024,1,1\n01/13/2024,1,1\n",
+            dict(dates="dmy", skip_bad_rows=True),
+            "but do with dates='mdy'",
+        ),
+        (CLEAN, dict(slot=2), "slot does not apply to"),
         (HEADER + "".join(f"9:{m}:00,1,1\n" for m in range(10, 30)) * 2, {}, "row 22, column arr"),
         (
             CLEAN,

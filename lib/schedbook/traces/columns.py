@@ -16,6 +16,7 @@ from schedbook.traces.tables import Table
 
 _EPOCH = 8e14, 2.6e15  # The years 1995 to 2050, in microseconds since 1970.
 _SERIAL_1970 = 25569 * 8.64e10  # Spreadsheets count days from the end of 1899.
+_UNIT_ROWS = {("x", unit) for unit in MICROSECONDS if unit != "s"}
 _OTHER_UNIT = re.compile(r"(?i)[\d.,]+\s?[dhmnuµμ][^:]*$")  # As in 250ms or 2h.
 
 
@@ -55,6 +56,8 @@ def read_column(
     if isinstance(cells, pd.Series) and cells.dtype.kind == "m":
         table.forbid(name, ~(cells >= pd.Timedelta(0)), "is negative")
         return Column(cells.to_numpy() / np.timedelta64(1, "us"), "us", "durations")
+    if isinstance(cells, list) and name_and_unit(f"x {cells[0].lower()}") in _UNIT_ROWS:
+        table.refuse(name, 0, "is a unit: move it to the header, as in 'service (ms)'")
     if holds(cells) == "numbers":
         return Column(amounts(table, name, mark, most=np.inf), name_and_unit(name)[1])
     read = {cell: microseconds(cell, of_day) for cell in dict.fromkeys(cells)}

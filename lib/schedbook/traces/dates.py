@@ -11,7 +11,7 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from schedbook._core.inputs import Floats
-from schedbook._core.messages import setting
+from schedbook._core.messages import option, setting
 from schedbook.traces.tables import Table
 
 DATE = re.compile(r"\d+([/.-])\d+\1\d|\d{8}T\d|[A-Za-z]{3}.{0,40}\d{4}|\d-[A-Za-z]{3}-\d\d")
@@ -71,10 +71,14 @@ def _year_first(table: Table, columns: list[str]) -> dict[str, list[str]]:
     }
     days = {day for column in columns for day in found[column]}
     told = table.options.dates
-    orders = [told] if told in _ORDERS else _ORDERS
-    readings = {order: _in_order(filter(None, days), order, told == order) for order in orders}
+    readings = {order: _in_order(filter(None, days), order, told == order) for order in _ORDERS}
     most = max(map(len, readings.values()))
     fitting = {order: iso for order, iso in readings.items() if len(iso) == most}
+    if told in readings:
+        if len(readings[told]) < len(readings[other := "mdy" if told == "dmy" else "dmy"]):
+            wrong = f"{table.name} has dates that do not exist with {option('dates', told)}"
+            raise ValueError(f"{wrong}, but do with {option('dates', other)}")
+        fitting = {told: readings[told]}
     iso, *others = fitting.values()
     one_day = len(days) == 1 and not table.options.zone  # Then any order gives the same gaps.
     if not one_day and (

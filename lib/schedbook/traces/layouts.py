@@ -48,7 +48,8 @@ class Options:
 def options_of(given: dict[str, Any], known: Sequence[str] = Options.__match_args__) -> Options:
     """A reader's keywords, of which only the `known` ones apply to it."""
     if other := next((name for name in given if name not in known), None):
-        raise ValueError(f"{other} does not apply here. The options to read by: {', '.join(known)}")
+        usual = ", ".join(known)
+        raise ValueError(f"{other} does not apply to this model. Its reader takes {usual}")
     return Options(**given)
 
 
