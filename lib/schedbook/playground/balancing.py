@@ -89,7 +89,7 @@ def simulate(
     )
 
 
-def _play(system: SimpleNamespace, rng: Random, limit: int) -> SimpleNamespace:
+def _play(system: plain.System, rng: Random, limit: int) -> SimpleNamespace:
     stacks = [list(stack) for stack in system.start]
     loads, moves = [list(map(sum, stacks))], 0
     while max(loads[-1]) > system.thresholds[0] and len(loads) <= limit:

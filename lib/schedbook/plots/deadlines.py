@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 from typing import Any
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from schedbook._core.schedule import Schedule, spells_of
@@ -23,14 +24,14 @@ def side_by_side(
     A run's key titles its panel, and gives its colour unless `policy` gives one to all. A dot is
     an arrival and a tick is an extinction time. Service that was wasted is grey.
     """
-    arrival, _, deadline = map(list, customers)
-    extinction, schedules = list(map(sum, zip(arrival, deadline, strict=True))), []
+    arrival, _, deadline = map(np.asarray, customers)
+    came, extinction, schedules = list(arrival), list(arrival + deadline), []
     for title, run in runs.items():
         whose = policy or title
         shade = colour(whose) if whose in POLICY_LOOKS else COLOURS[2]  # Grey would mean waste.
         served, spells = run.served.sum(), spells_of(run, shade)
         heading = f"{label(title)}: {served} served"
-        schedules.append(Schedule(heading, served, spells, arrival, run.departure, (), extinction))
+        schedules.append(Schedule(heading, served, spells, came, run.departure, (), extinction))
     height = 1.3 + 0.22 * len(arrival)
     canvas, panels = figure(1, len(runs), height=height, sharex=True, sharey=True, squeeze=False)
     fill(panels[0], schedules, names)

@@ -34,7 +34,8 @@ def fill(
     times = (time for each in schedules for time in (*each.arrival, *each.departure))
     last = max(filter(math.isfinite, times))  # A rule may keep a job waiting for ever.
     for axes, each in zip(panels, schedules, strict=True):
-        job, start, end, colours = ([spell[k] for spell in each.spells] for k in range(4))
+        job, start, end = ([spell[k] for spell in each.spells] for k in range(3))
+        colours = [spell.colour for spell in each.spells]
         gone = [min(time, last) for time in each.departure]
         rows, ticks = list(names[: len(gone)]), list(each.extinction) or None
         marks: dict[str, Any] = {"arrival": each.arrival, "leave": gone, "deadline": ticks}
