@@ -25,10 +25,13 @@ def narrowed(wide: Figure) -> Figure:
                 axes.yaxis.set_tick_params(labelleft=True)
         height *= 0.8 * columns
     legends, figure.legends = figure.legends, []
+    # A legend's own handles have lost their markers and bars, so the plotted ones come first.
+    entries = (zip(*axes.get_legend_handles_labels(), strict=True) for axes in figure.axes[::-1])
+    plotted = {name: handle for pairs in entries for handle, name in pairs}
     for legend in legends:
         names = [text.get_text() for text in legend.get_texts()]
         title, abreast = legend.get_title().get_text(), _abreast(legend)
-        handles = legend.legend_handles
+        handles = list(map(plotted.get, names, legend.legend_handles))
         figure.legend(handles, names, loc="outside upper center", ncols=abreast, title=title)
         height += 0.2 * (len(names) // abreast)
     figure.set_size_inches(WIDTH, height)
