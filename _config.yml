@@ -83,13 +83,6 @@ sphinx:
       printindex: ""
     bibtex_reference_style: author_year
     bibtex_default_style: plain
-    schedbook_caveats:
-      balancing: >-
-        This is a verdict on the version that we read. We have not seen the version of record,
-        in the Journal of Parallel and Distributed Computing, which may differ.
-      mapreduce: >-
-        This is a verdict on the version that we read. We have not seen the version of record,
-        in the proceedings of IEEE INFOCOM 2015, which may differ.
     copybutton_exclude: .linenos, .gp, .go
     exercise_style: solution_follow_exercise
     autodoc_preserve_defaults: true

@@ -62,6 +62,7 @@ parts:
       - file: book/limits
       - file: book/verdicts
       - file: book/errata
+      - file: book/notes/index
   - caption: Using the book
     chapters:
       - file: notebooks/guides/own-data

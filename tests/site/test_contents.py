@@ -96,6 +96,9 @@ def test_every_ladder_has_its_row_and_its_plot(site, ledger):
     shown = {repr(check["ladder"]) for claim in ledger for check in limits.ladders_of(claim)}
     assert len(rows) == len(shown)
     assert all((site / "book" / row.img["src"]).is_file() for row in rows)
+    targets = [link["href"].partition("#")[2] for link in page.select(".sb-overview a")]
+    assert len(targets) == sum(bool(limits.ladders_of(claim)) for claim in ledger)
+    assert all(page.find(id=target) for target in targets)
     assert all(page.select(f"section:has(> .sb-limits) a[href*='/{part}/']") for part in PARTS)
 
 
@@ -123,4 +126,5 @@ def test_each_claim_has_a_lasting_link_and_each_refutation_its_caveat(site, ledg
         assert anchor in anchors((forward.parent / page).resolve())
     unread = [c for c in ledger if c["id"].startswith(("balancing/", "mapreduce/"))]
     caveats = parsed(site / "book/verdicts.html").text.count("the version of record")
-    assert caveats == sum(claim["verdict"] == "false" for claim in unread) > 0
+    assert caveats == sum("manuscript" in claim["rests_on"] for claim in unread) > 0
+    assert all("manuscript" in claim["rests_on"] for claim in unread if claim["verdict"] == "false")

@@ -15,6 +15,8 @@ from schedbook.plots.style import COLOURS, GREY, INK, styled
 
 LONGEST_LABEL = 28
 
+Rungs = Mapping[str, Any]
+
 
 def ladder(axes: Axes, predicted: Finding, *rivals: Finding, log: bool | None = None) -> None:
     """Plot a ladder's rungs, with a solid line for the predicted rate and broken ones for rivals.
@@ -25,11 +27,13 @@ def ladder(axes: Axes, predicted: Finding, *rivals: Finding, log: bool | None = 
     _draw(axes, predicted.values["ladder"], [r.values["ladder"] for r in rivals], log)
 
 
-def thumbnail(rungs: Mapping[str, Any], rivals: Sequence[Mapping[str, Any]], path: Path) -> None:
-    """Save a small plot of a ladder, from the records that claims.json holds."""
+def thumbnail(rungs: Rungs, rivals: Sequence[Rungs], recorded: Rungs | None, path: Path) -> None:
+    """Save a small plot of a ladder from claims.json, with the far rungs of a `recorded` run."""
     with styled():
         canvas = Figure(figsize=(3.5, 2.35), layout="constrained")
         axes = canvas.subplots()
+        if recorded:
+            _draw_beyond(axes, recorded, rungs["sizes"][-1])
         _draw(axes, rungs, rivals, None)
         axes.set_ylabel(_folded(rungs["quantity"]), fontsize="small")
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -46,9 +50,19 @@ def _folded(label: str) -> str:
     return f"{label[:middle]}\n{label[middle + 1 :]}"
 
 
-def _draw(
-    axes: Axes, rungs: Mapping[str, Any], rivals: Sequence[Mapping[str, Any]], log: bool | None
-) -> None:
+def _draw_beyond(axes: Axes, recorded: Rungs, top: float) -> None:
+    """Hollow dots for the rungs past `top`, on the line that the long run predicted."""
+    sizes, values = np.array(recorded["sizes"]), np.array(recorded["values"], float)
+    far = sizes > 1.001 * top
+    if recorded["curve"]:
+        axes.plot(sizes, np.array(recorded["curve"], float), color=COLOURS[0], linewidth=0.6)
+    ends = np.array(recorded["intervals"], float).T
+    bars = np.abs(ends - values)[:, far] if len(ends) else None
+    look: dict[str, Any] = {"color": INK, "markerfacecolor": "white", "elinewidth": 1, "capsize": 2}
+    axes.errorbar(sizes[far], values[far], bars, fmt="o", label="Recorded", zorder=3, **look)
+
+
+def _draw(axes: Axes, rungs: Rungs, rivals: Sequence[Rungs], log: bool | None) -> None:
     sizes, values = rungs["sizes"], np.array(rungs["values"], float)
     looks = [(COLOURS[0], "-"), *((GREY, dashes) for dashes in ("--", ":", "-."))]
     for tested, (colour, dashes) in zip([rungs, *rivals], looks, strict=False):

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from docutils import nodes
-from sphinx.addnodes import only
+from sphinx.addnodes import only, toctree
 from sphinx.config import Config
+from sphinx.environment import BuildEnvironment
 
 from schedbook._core.display import Record, split_math
 
@@ -19,6 +20,10 @@ def inline(text: str) -> list[nodes.Node]:
 def paragraph(text: str, *, lead: str = "", classes: Sequence[str] = ()) -> nodes.paragraph:
     opening = [nodes.strong("", "", *inline(lead)), nodes.Text(" ")] if lead else []
     return nodes.paragraph("", "", *opening, *inline(text), classes=list(classes))
+
+
+def small(text: str) -> nodes.paragraph:
+    return paragraph(text, classes=["sb-small"])
 
 
 def latex(source: str) -> nodes.raw:
@@ -59,6 +64,14 @@ def plot(record: Record, image_of: Callable[[str], nodes.Element]) -> list[nodes
         return [wide, only("", narrow, expr="html")]
     still = only("", wide, paragraph(record["still"]), expr="latex")
     return [nodes.raw("", record["slider"], format="html"), still]
+
+
+def part_of(environment: BuildEnvironment, claim: Record) -> str:
+    """The caption in the contents above a claim's page, or failing that the name in its id."""
+    page = claim["notebook"].removesuffix(".ipynb")
+    parts = environment.tocs[environment.config.root_doc].findall(toctree)
+    captions = (part.get("caption") for part in parts if page in part["includefiles"])
+    return next(captions, None) or claim["id"].partition("/")[0].capitalize()
 
 
 def anchor(claim_id: str) -> str:

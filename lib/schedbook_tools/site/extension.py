@@ -14,11 +14,10 @@ from schedbook._core.files import write_atomically
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
 from schedbook_tools.downloads import Site, portable
-from schedbook_tools.site import doctree, limits, live, reference, summaries
+from schedbook_tools.site import doctree, limits, live, notes, recorded, reference, summaries
 from schedbook_tools.site.borrowed_plot import BorrowedPlot
 from schedbook_tools.site.page_layout import FoldSolutionCode, SetUpLast
 from schedbook_tools.site.print_layout import PrintLayout
-from schedbook_tools.site.render import STAMP
 
 
 def state_profile_and_seed(app: Sphinx, document: nodes.document) -> None:
@@ -76,11 +75,6 @@ def _quoted_beside(executed: Path) -> dict[str, str]:
     return {key: output["data"].get("text/plain", "").strip("'") for key, output in outputs.items()}
 
 
-def forget_stamp(app: Sphinx) -> None:
-    """Stock jupyter-book writes over the published site, which then counts as out of date."""
-    Path(app.outdir, STAMP).unlink(missing_ok=True)
-
-
 def drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], *_: Any) -> None:
     """Jupyter Book adds Thebe's scripts twice, which is an error on every page. We use none."""
     context["script_files"][:] = [
@@ -91,19 +85,19 @@ def drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], *
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    for name in ("verdicts", "errata", "limits"):
+    for name in summaries.MAKERS:
         app.add_directive(name, summaries.SummaryDirective)
-    app.add_directive("score", summaries.ScoreDirective)
     app.add_directive("plot", BorrowedPlot)
     app.add_config_value("schedbook_caveats", {}, "env")
     live.connect(app)
+    notes.connect(app)
     reference.connect(app)
     app.add_transform(FoldSolutionCode)
     app.add_transform(SetUpLast)
     app.add_post_transform(PrintLayout)
     app.connect("config-inited", offer_launch_buttons)
-    app.connect("builder-inited", forget_stamp)
     app.connect("doctree-read", state_profile_and_seed)
+    app.connect("env-updated", recorded.load)
     app.connect("env-updated", summaries.pages_with_summaries)
     app.connect("doctree-resolved", summaries.fill_summaries, priority=100)
     app.connect("html-page-context", drop_thebe, priority=900)

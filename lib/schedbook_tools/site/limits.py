@@ -1,20 +1,43 @@
-"""The page of every limit: a small plot and a row for each ladder in the ledger."""
+"""Every limit: one table of the rates that were tested, and a small plot for each ladder."""
 
 import html
 from concurrent.futures import Future
+from dataclasses import dataclass
 from pathlib import Path
 
 from docutils import nodes
 from joblib.externals.loky import get_reusable_executor
 from sphinx.application import Sphinx
+from sphinx.util.nodes import make_refnode
 from sphinx.util.osutil import relative_uri
 
 from schedbook._core.display import Record
-from schedbook.evidence.ladders import reach
+from schedbook.evidence.ladders import reach, written
 from schedbook.evidence.standards import rivals_of
-from schedbook_tools.site import doctree
+from schedbook_tools.site import doctree, recorded
 
 _being_drawn: list[Future[None]] = []
+
+
+@dataclass
+class Limit:
+    """A claim's check of a ladder, with the tests of its rivals and its long run, if any."""
+
+    claim: Record
+    check: Record
+    rivals: list[Record]
+    far: Record | None
+
+    @property
+    def ladder(self) -> Record:
+        return self.check["ladder"]
+
+    @property
+    def anchor(self) -> str:
+        return f"{doctree.anchor(self.claim['id'])}-{self.claim['checks'].index(self.check) + 1}"
+
+    def predicted(self) -> str:
+        return self.ladder["rate"] + (" (refuted)" if self.check["refutation"] else "")
 
 
 def ladders_of(claim: Record) -> list[Record]:
@@ -28,55 +51,99 @@ def ladders_of(claim: Record) -> list[Record]:
     ]
 
 
-def row(app: Sphinx, page: str, claim: Record, check: Record) -> nodes.container:
-    ladder = check["ladder"]
-    sizes = ladder["sizes"]
-    rivals = [rival for rival in rivals_of(check, claim) if rival is not check]
-    followed = reach(ladder["variable"], sizes)
+def limits_of(app: Sphinx, claim: Record) -> list[Limit]:
+    """Those that decide the verdict come first."""
+    return [
+        Limit(
+            claim,
+            check,
+            [rival for rival in rivals_of(check, claim) if rival is not check],
+            recorded.beyond(app.env, claim, check),
+        )
+        for check in sorted(ladders_of(claim), key=lambda check: not check.get("decides"))
+    ]
+
+
+def overview(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
+    """A row for each claim's first ladder."""
+    rows = []
+    for limit in (limit for claim in claims for limit in limits_of(app, claim)[:1]):
+        ladder, title = limit.ladder, doctree.inline(limit.claim["title"])
+        link = make_refnode(app.builder, page, page, limit.anchor, title)
+        part = nodes.Text(f"{doctree.part_of(app.env, limit.claim)}: ")
+        far = [f"recorded to {written(limit.far['sizes'][-1])}"] if limit.far else []
+        followed = [f"${ladder['variable']}$ to {written(ladder['sizes'][-1])}", *far]
+        texts = [
+            [limit.predicted()],
+            [ladder["measured"]],
+            [_name_of(rival) for rival in limit.rivals],
+            followed,
+        ]
+        about = [nodes.paragraph("", "", part, link), doctree.small(ladder["quantity"])]
+        rows.append([about, *([doctree.paragraph(text) for text in cell] for cell in texts)])
+    header = ["Claim", "Predicted", "Measured", "Ruled out", "Followed"]
+    table = doctree.table(header, rows, widths=[27, 17, 22, 18, 16])
+    table["classes"].append("sb-overview")
+    return [table] if rows else []
+
+
+def row(app: Sphinx, page: str, limit: Limit) -> nodes.container:
+    check, ladder, far = limit.check, limit.ladder, limit.far
+    followed = reach(ladder["variable"], ladder["sizes"])
     how = "simulated" if check["method"] in ("simulation", "pathwise") else "computed"
     facts = [
         doctree.paragraph(check["name"], classes=["sb-limit-name"]),
-        doctree.paragraph(f"{followed}, {how} at {len(sizes)} sizes", lead="Followed"),
-        doctree.paragraph(ladder["rate"], lead="Refuted" if check["refutation"] else "Predicted"),
+        doctree.paragraph(f"{followed}, {how} at {len(ladder['sizes'])} sizes", lead="Followed"),
+        doctree.paragraph(limit.predicted(), lead="Predicted"),
         doctree.paragraph(ladder["measured"], lead="Measured"),
-        *(doctree.paragraph(_verdict_on(rival, ladder), lead="Ruled out") for rival in rivals),
+        *(doctree.paragraph(_verdict_on(test, ladder), lead="Ruled out") for test in limit.rivals),
     ]
-    name = f"{doctree.anchor(claim['id'])}-{claim['checks'].index(check) + 1}"
-    drawn, broken = ladder, [rival["ladder"] for rival in rivals]
-    if check["refutation"]:  # Only a rate that stands gets the solid line.
-        drawn, broken = ladder | {"curve": []}, [ladder, *broken]
-    plot = _plot(app, page, name, drawn, broken)
+    if far:
+        words = f"to {written(far['sizes'][-1])}, with {far['measured']}"
+        facts.append(doctree.paragraph(words, lead="Recorded"))
+    place = _plot(app, limit)
     if app.builder.format == "latex":
         opening = (
-            rf"\medskip\begin{{minipage}}{{0.4\linewidth}}{plot.astext()}\end{{minipage}}"
+            rf"\medskip\begin{{minipage}}{{0.4\linewidth}}\includegraphics[width=\linewidth]"
+            rf"{{{place}}}\end{{minipage}}"
             r"\hfill\begin{minipage}{0.56\linewidth}\small\raggedright "
         )
-        return nodes.container("", doctree.latex(opening), *facts, doctree.latex(r"\end{minipage}"))
-    return nodes.container("", plot, nodes.container("", *facts), classes=["sb-limit"])
+        parts = [doctree.latex(opening), *facts, doctree.latex(r"\end{minipage}")]
+        return nodes.container("", nodes.target(ids=[limit.anchor]), *parts)
+    source = relative_uri(app.builder.get_target_uri(page), place)
+    alt = f"{ladder['quantity']} against {ladder['variable']}, with the rate and its rivals."
+    markup = (
+        f'<img class="sb-plot" src="{source}" width="350" height="235" loading="lazy" '
+        f'alt="{html.escape(alt.replace("$", ""))}">'
+    )
+    parts = [nodes.raw("", markup, format="html"), nodes.container("", *facts)]
+    return nodes.container("", *parts, classes=["sb-limit"], ids=[limit.anchor])
+
+
+def _name_of(rival: Record) -> str:
+    return rival["ladder"]["rate"] + (" (the paper's)" if rival["refutation"] else "")
 
 
 def _verdict_on(rival: Record, ladder: Record) -> str:
     tested = rival["ladder"]
-    printed = ", as printed" if rival["refutation"] else ""
     found = tested["measured"].replace(f" of {tested['rate']}:", ":")
-    measured = "" if tested["measured"] == ladder["measured"] else f" ({found})"
-    return f"{tested['rate']}{printed}{measured}"
+    return _name_of(rival) + ("" if tested["measured"] == ladder["measured"] else f", by {found}")
 
 
-def _plot(app: Sphinx, page: str, name: str, ladder: Record, rivals: list[Record]) -> nodes.raw:
+def _plot(app: Sphinx, limit: Limit) -> str:
+    """Have the plot drawn straight into the output, since Sphinx has collected its images."""
     from schedbook.plots.ladders import thumbnail
 
-    # Sphinx has collected its images by now, so this one goes straight to the output.
+    drawn, broken = limit.ladder, [rival["ladder"] for rival in limit.rivals]
+    if limit.check["refutation"]:  # Only a rate that stands gets the solid line.
+        drawn, broken = drawn | {"curve": []}, [drawn, *broken]
     on_paper = app.builder.format == "latex"
-    place = f"{name}.pdf" if on_paper else f"_images/{name}.svg"
+    place = f"{limit.anchor}.pdf" if on_paper else f"_images/{limit.anchor}.svg"
     painter = get_reusable_executor(1)  # It draws while Sphinx goes on to the other pages.
-    _being_drawn.append(painter.submit(thumbnail, ladder, rivals, Path(app.outdir, place)))
-    if on_paper:
-        return doctree.latex(rf"\includegraphics[width=\linewidth]{{{place}}}")
-    source = relative_uri(app.builder.get_target_uri(page), place)
-    alt = f"{ladder['quantity']} against {ladder['variable']}, with the rate and its rivals."
-    markup = f'<img class="sb-plot" src="{source}" alt="{html.escape(alt.replace("$", ""))}">'
-    return nodes.raw("", markup, format="html")
+    _being_drawn.append(
+        painter.submit(thumbnail, drawn, broken, limit.far, Path(app.outdir, place))
+    )
+    return place
 
 
 def await_plots(app: Sphinx, error: Exception | None) -> None:

@@ -43,7 +43,7 @@ class OutputRenderer(MimeRenderPlugin):
         if environment := renderer.renderer.sphinx_env:
             address = "../" * environment.docname.count("/") + doctree.lasting_link(claim["id"])
             link = f'<p class="sb-small"><a href="{address}">A lasting link to this claim</a></p>'
-            card.append(nodes.raw("", link, format="html"))
+            card += [*doctree.caveat(environment.config, claim), nodes.raw("", link, format="html")]
             # Sphinx forgets a page's metadata when it reads the page again, as the ledger must.
             environment.metadata[environment.docname].setdefault("claims", []).append(record)
         target = nodes.target(ids=[doctree.anchor(claim["id"])])

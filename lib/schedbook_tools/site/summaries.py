@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -10,10 +11,12 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import make_refnode
 
+from schedbook import __version__
 from schedbook._core.display import Record
 from schedbook.evidence import cards
+from schedbook_tools.execution import record
 from schedbook_tools.execution.ledger import claims_in
-from schedbook_tools.site import doctree, limits
+from schedbook_tools.site import doctree, limits, recorded
 
 logger = logging.getLogger(__name__)
 
@@ -23,19 +26,13 @@ class Summary(nodes.General, nodes.Element):
 
 
 class SummaryDirective(SphinxDirective):
-    """``{verdicts} PART``, ``{errata} PART`` or ``{limits} PART``."""
+    """One of `MAKERS`, such as ``{verdicts} PART``. With no PART, it covers the whole book."""
 
-    required_arguments = 1
+    optional_arguments = 1
 
     def run(self) -> list[nodes.Node]:
         self.env.metadata[self.env.docname]["summarises"] = True
-        return [Summary(kind=self.name, prefix="".join(f"{part}/" for part in self.arguments))]
-
-
-class ScoreDirective(SummaryDirective):
-    """``{score}``: how many claims have each verdict."""
-
-    required_arguments = 0
+        return [Summary(kind=self.name, part="".join(self.arguments))]
 
 
 def ledger_of(environment: BuildEnvironment) -> list[Record]:
@@ -52,10 +49,23 @@ def pages_with_summaries(app: Sphinx, environment: BuildEnvironment) -> list[str
 
 
 def fill_summaries(app: Sphinx, document: nodes.document, page: str) -> None:
-    for summary in list(document.findall(Summary)):
-        claims = [c for c in ledger_of(app.env) if c["id"].startswith(summary["prefix"])]
-        makers = {"verdicts": _verdicts, "errata": _errata, "limits": _limits, "score": _score}
-        summary.replace_self(makers[summary["kind"]](app, page, claims) if claims else [])
+    """A page that lists parts one by one gets any that it forgets, after the last."""
+    summaries = list(document.findall(Summary))
+    ledger = ledger_of(app.env) if summaries else []
+    parts: dict[str, list[Record]] = {}
+    for claim in ledger:
+        parts.setdefault(claim["id"].partition("/")[0], []).append(claim)
+    for summary in summaries:
+        make = MAKERS[summary["kind"]]
+        alike = [other for other in summaries if other["kind"] == summary["kind"]]
+        claims = parts.get(summary["part"], []) if summary["part"] else ledger
+        blocks = make(app, page, claims)
+        if summary["part"] and summary is alike[-1]:
+            for part in (part for part in parts if all(part != other["part"] for other in alike)):
+                if more := make(app, page, parts[part]):
+                    title = doctree.part_of(app.env, parts[part][0])
+                    blocks += [nodes.rubric("", title, classes=["sb-part"]), *more]
+        summary.replace_self(blocks)
 
 
 def _reading_order(environment: BuildEnvironment, page: str) -> Iterator[str]:
@@ -77,7 +87,8 @@ def _verdicts(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
         ]
         for claim in claims
     ]
-    return [doctree.table(["Claim", "What it says, and the evidence"], rows, widths=[22, 78])]
+    header = ["Claim", "What it says, and the evidence"]
+    return [doctree.table(header, rows, widths=[22, 78])] if rows else []
 
 
 def _errata(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
@@ -104,18 +115,23 @@ def _limits(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
     first_shown: dict[str, str] = {}
     for claim in claims:
         rows: list[nodes.Element] = []
-        for check in limits.ladders_of(claim):
-            owner = first_shown.setdefault(repr(check["ladder"]), claim["title"])
+        for limit in limits.limits_of(app, claim):
+            owner = first_shown.setdefault(repr(limit.ladder), claim["title"])
             if owner == claim["title"]:
-                rows.append(limits.row(app, page, claim, check))
+                rows.append(limits.row(app, page, limit))
             else:
                 rows.append(doctree.paragraph(f"The ladder of {owner} serves here too."))
+                rows[-1]["ids"].append(limit.anchor)
         if rows:
             heading = _link_to_card(app, page, claim)
             heading += [nodes.Text(" "), *_badged(app, claim["verdict"], claim["statement"])]
             room = doctree.latex(r"\bigskip\Needspace{6cm}")  # It keeps the heading with its plot.
             blocks.append(nodes.container("", room, heading, *rows, classes=["sb-limits"]))
     return blocks
+
+
+def _overview(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
+    return [*limits.overview(app, page, claims), *recorded.left_out(app, page, claims)]
 
 
 def _score(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
@@ -129,6 +145,13 @@ def _score(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
         count = nodes.strong("", str(tally[verdict]))
         score += nodes.paragraph("", "", count, nodes.Text(" "), *_badged(app, verdict))
     return [score]
+
+
+def _citation(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
+    title, commit = app.env.titles[page].astext(), record.commit_of(Path(app.srcdir))
+    edition = f"version {__version__}" + ("" if commit == "none" else f", commit {commit}")
+    text = f"{app.config.author}. “{title}”. In {app.config.html_title}, {edition}."
+    return [nodes.block_quote("", doctree.paragraph(text))]
 
 
 def _badged(app: Sphinx, verdict: str, text: str = "") -> nodes.paragraph:
@@ -152,3 +175,14 @@ def _link_to_section(app: Sphinx, page: str, claim: Record, label: str) -> nodes
     target, anchor, title = labels[label]
     link = make_refnode(app.builder, page, target, anchor, nodes.Text(title))
     return nodes.paragraph("", "", nodes.Text("Shown in: "), link, classes=["sb-small"])
+
+
+MAKERS = {
+    "verdicts": _verdicts,
+    "errata": _errata,
+    "limits": _limits,
+    "limits-overview": _overview,
+    "long-runs": recorded.runs_table,
+    "score": _score,
+    "citation": _citation,
+}
