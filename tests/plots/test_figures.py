@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from schedbook import plots
+from schedbook._core.display import RECORD_TYPE
 from schedbook.challenge import challenge_deadlines
 from schedbook.compare import compare_deadlines
 from schedbook.evidence import mean_interval
@@ -101,8 +102,18 @@ def test_a_phone_gets_the_panels_one_above_another_each_with_its_titles():
     fig, (left, right) = plots.figure(1, 2, sharey=True)
     left.set(ylabel="Loss")
     legend = fig.legend(left.plot([1, 2]), ["A line"])
-    upper, lower = (axes for axes in narrowed(fig).axes)
-    assert upper.get_position().y0 > lower.get_position().y1
-    assert lower.get_ylabel() == "Loss"
-    assert (len(lower.figure.legends), fig.legends) == (1, [legend])
+    with narrowed(fig):
+        assert left.get_position().y0 > right.get_position().y1
+        assert (right.get_ylabel(), len(fig.legends)) == ("Loss", 1)
     assert (right.get_ylabel(), right.get_position().y0) == ("", left.get_position().y0)
+    assert (fig.get_figwidth(), fig.legends) == (6.6, [legend])
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_label_inside_a_bar_follows_it_to_the_phones_layout(outputs):
+    fig, panels = plots.figure(1, 2, sharey=True)
+    for axes in panels:
+        axes.bar_label(axes.bar(1, 2), ["inside"], label_type="center")
+        axes.set(xlabel="x", ylabel="y")
+    plots.show(fig, caption="", alt="")
+    assert outputs[0][RECORD_TYPE]["narrow"].count("inside") == 2

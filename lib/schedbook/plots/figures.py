@@ -85,9 +85,9 @@ def _emit(record: Record, richer: Record) -> None:
 def _renditions(figure: Figure) -> tuple[str, str]:
     """The figure as it was drawn, and for a phone."""
     _warn_of_bare_axes(figure)
-    with styled():
-        narrow = narrowed(figure)
-    return _svg(figure), _svg(narrow)
+    wide = _svg(figure)
+    with styled(), narrowed(figure):
+        return wide, _svg(figure)
 
 
 def _svg(figure: Figure) -> str:
