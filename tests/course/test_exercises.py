@@ -1,8 +1,11 @@
 """Every exercise of the book, as a class would get it."""
 
+import itertools
+import json
 import re
 from collections import Counter
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -15,6 +18,7 @@ from tests.tools.tiny_book import ROOT
 BOOK = Book(ROOT)
 EXERCISES = exercises_of(BOOK)
 COMPUTED = [label for label, exercise in EXERCISES.items() if exercise.solution]
+RELEASED = json.loads((Path(__file__).parent / "released/answers.json").read_text())
 
 
 @cache
@@ -44,6 +48,17 @@ def test_the_printed_names_are_the_variables(label):
     numbers = EXERCISES[label].numbers
     printed = re.findall(r"(\w+) = \{([^}]*)\}", numbers.replace(r"\n", " "))
     assert [name for name, value in printed if not re.match(rf"{name}\b(?! *[/*+-])", value)] == []
+
+
+@pytest.mark.parametrize("label", RELEASED)
+def test_a_lectures_homework_from_version_0_1_can_still_take_a_late_student(label):
+    assert variants_of(label).differs(*RELEASED[label]) == ""
+
+
+def test_a_draw_that_a_classmate_has_is_made_again():
+    variants = variants_of("deadlines-wrong-order")
+    first = variants.fresh(itertools.count(100))
+    assert variants.fresh(itertools.count(100), [first.answer]).answer != first.answer
 
 
 def test_every_lecture_sets_a_computation():

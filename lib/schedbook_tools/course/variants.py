@@ -6,7 +6,7 @@ import io
 import itertools
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -90,22 +90,40 @@ class Variants:
             return variant.numbers != public.numbers or not public.numbers
         return not _agree(public.answer, variant.answer, public.tolerance)
 
-    def fresh(self, seeds: Iterable[int], classmates: Sequence[Any] = ()) -> Variant:
-        """Draw until no number passes both for the answer and for one of the `classmates`'.
-
-        If the draws run out, take the least shared. A large class gets fewer draws, to save time.
-        """
-        drawn, enough = [], max(1, 1000 // (1 + len(classmates)))
-        for seed in itertools.islice(seeds, _TRIES):
+    def fresh(self, seeds: Iterator[int], classmates: Sequence[Any] = ()) -> Variant:
+        """A fresh variant on which the solution and its check agree, and that few others share."""
+        for seed in itertools.islice(self._least_shared_first(seeds, classmates), _TRIES):
             with contextlib.suppress(Disagreement):
                 variant = self.at(seed)
-                if self.is_fresh(variant) and not sharing(variant, [self.public.answer]):
-                    drawn.append((shared := sharing(variant, classmates), variant))
-                    if not shared or len(drawn) == enough:
-                        break
-        if not drawn:
-            raise ValueError(f"{self.exercise.label}: no seed of {_TRIES} gave it fresh numbers")
-        return min(drawn, key=lambda pair: pair[0])[1]
+                if self.is_fresh(variant) and not self._sharing(
+                    variant.answer, [self.public.answer]
+                ):
+                    return variant
+        raise ValueError(f"{self.exercise.label}: no seed of {_TRIES} gave it fresh numbers")
+
+    def _least_shared_first(self, seeds: Iterator[int], classmates: Sequence[Any]) -> Iterator[int]:
+        """The check may be slow, so the solution alone decides. A large class gets fewer draws."""
+        shared = {}
+        draws = min(_TRIES, 2000 // len(classmates)) if classmates else 0
+        for seed in itertools.islice(seeds, draws):
+            namespace = self._namespace | {"exercise_seed": seed}
+            self._run(self.exercise.numbers + self.exercise.solution, namespace)
+            if count := self._sharing(as_numbers(namespace.get("answer", np.nan)), classmates):
+                shared[seed] = count
+            else:
+                yield seed
+        yield from sorted(shared, key=shared.__getitem__)
+        yield from seeds
+
+    def _sharing(self, answer: Any, answers: Sequence[Any]) -> int:
+        """How many of the `answers` are so near this one that one number passes for both."""
+        if (tolerance := self.public.tolerance) is None:
+            return 0
+        own = np.ravel(answer)
+        alike = [a for a in answers if (len(a) if isinstance(a, list) else 1) == own.size]
+        others = np.reshape(alike, (-1, own.size))
+        reach = leeway(own, tolerance) + leeway(others, tolerance)
+        return int((abs(others - own) <= reach).all(axis=1).sum())
 
     def set_up(self) -> str:
         """The page's code that the statement names, or that the solution relies on."""
@@ -136,17 +154,6 @@ def hand_in_line(label: str, answer: Any) -> str:
     """The call that records a student's answer, and knows how many numbers it must have."""
     count = f", count={np.size(answer)}" * (np.size(answer) > 1)
     return f'hand_in(answer, "{label}"{count})'
-
-
-def sharing(variant: Variant, answers: Sequence[Any]) -> int:
-    """How many of the `answers` are so near the variant's that one number passes for both."""
-    if variant.tolerance is None:
-        return 0
-    own = np.ravel(variant.answer)
-    alike = [a for a in answers if isinstance(a, float) or len(a) == own.size]
-    others = np.reshape(alike, (-1, own.size))
-    reach = leeway(own, variant.tolerance) + leeway(others, variant.tolerance)
-    return int((abs(others - own) <= reach).all(axis=1).sum())
 
 
 def _agree(given: Any, wanted: Any, tolerance: float) -> bool:
