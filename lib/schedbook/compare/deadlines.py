@@ -15,7 +15,7 @@ from schedbook.compare import blocks, hypotheses, plausible, results
 from schedbook.compare.clock import in_own_units, in_ticks
 from schedbook.compare.results import Blocks, Comparison, Measures, counted, listed, percentiles
 from schedbook.compare.rules import Own, Policy, clairvoyant, is_own, with_own
-from schedbook.deadlines.simulation import FACTS, WORDS
+from schedbook.deadlines.plain import FACTS, WORDS
 from schedbook.traces import DeadlinesTrace, read_deadlines
 from schedbook.traces.text import Source
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from schedbook import mapreduce
-from schedbook._core.inputs import Integers, count, flag, one_of
+from schedbook._core.inputs import Integers, count, flag
 from schedbook._core.messages import option
 from schedbook.compare import blocks, hypotheses, plausible, results
 from schedbook.compare.results import Blocks, Comparison, Measures, counted, percentiles
@@ -123,16 +123,6 @@ def compare_mapreduce(
         percentiles=flows,
         _blocks=spent,
     )
-
-
-def is_preemptive(scenario: str | None, preemptive: bool | None) -> bool:
-    """Read the two spellings of one choice, which is yes by default."""
-    if scenario is None:
-        return preemptive is None or flag("preemptive", preemptive)
-    said = one_of("scenario", scenario, _THEOREMS) == "preemptive"
-    if preemptive is not None and flag("preemptive", preemptive) != said:
-        raise ValueError(f"preemptive is {preemptive}, but scenario is {scenario!r}")
-    return said
 
 
 def _crowding(work: Integers, machines: int, load: float) -> list[str]:

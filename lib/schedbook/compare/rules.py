@@ -1,15 +1,13 @@
-"""Users' rules on their way to a simulator: naming their rows, and standing between the two."""
+"""Users' rules in a comparison: the names of their rows, and what they may not fairly see."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from schedbook._core.rules import Asker, Rule, guarded, name_of
+from schedbook._core.rules import Asker, Rule, name_of
 
 Policy = str | Rule
 Own = Policy | Sequence[Policy] | Mapping[str, Policy] | None
-Facts = dict[str, Any]
 
 
 def with_own(names: Iterable[str], policy: Own) -> dict[str, Any]:
@@ -47,42 +45,3 @@ def clairvoyant(
     for name, rule in policies.items():
         if callable(rule) and hidden in Asker(rule, visible).wants:
             yield f"{name} sees each {hidden}, so the theorem does not cover it, and it may win."
-
-
-def relayed(
-    rule: Rule,
-    visible: Collection[str],
-    words: Collection[str],
-    relay: Callable[[Rule, Facts], Any],
-) -> Rule:
-    """Return a rule that wants the same facts, and answers ``relay(rule, facts)``.
-
-    Run it inside `first_complaint`.
-    """
-    ask = guarded(rule, visible, words)
-
-    def go_between(**facts: Any) -> Any:
-        try:
-            return relay(ask, facts)
-        except ValueError as error:
-            raise _Complaint(error) from None
-
-    vars(go_between).update(vars(ask))  # The signature.
-    go_between.__name__ = ask.__name__
-    return go_between
-
-
-@contextmanager
-def first_complaint() -> Iterator[None]:
-    """Report a relayed rule's fault with the facts that it saw, and not the simulator's."""
-    try:
-        yield
-    except (ValueError, _Complaint) as error:
-        complaint = error if isinstance(error, _Complaint) else error.__cause__
-        if not isinstance(complaint, _Complaint):
-            raise
-        raise complaint.args[0] from complaint.args[0].__cause__
-
-
-class _Complaint(Exception):
-    """Carries a relayed rule's error through the simulator."""
