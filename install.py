@@ -1,7 +1,10 @@
-"""Install the pinned packages into .venv. Python 3.7 is enough to start this, on any system."""
+"""Install the pinned packages into .venv. Python 3.7 is enough to start this, on any system.
 
+It deletes nothing: a .venv that is there already is used, or left alone.
+"""
+
+import os
 import platform
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -40,12 +43,18 @@ def main() -> None:
             'try older ones: pip install --prefer-binary ".[lab]"'
         )
     python = str(SCRIPTS / "python")
-    if not (READY.exists() and suits([python])):
-        # An earlier attempt may have left half an environment, or one with the wrong Python.
-        chosen = find_python()
-        shutil.rmtree(ROOT / ".venv", ignore_errors=True)
-        if subprocess.run([*chosen, "-m", "venv", str(ROOT / ".venv")]).returncode:
+    if not os.path.lexists(ROOT / ".venv"):
+        if subprocess.run([*find_python(), "-m", "venv", str(ROOT / ".venv")]).returncode:
             sys.exit("Python could not make .venv. On Debian or Ubuntu, install python3-venv.")
+    elif not suits([python]):
+        sys.exit(
+            f"{ROOT / '.venv'} has no working Python {VERSIONS[0]} to {VERSIONS[-1]}, and was left "
+            "as it is. Move or delete it, then give the same command."
+        )
+    # An environment made by uv has no pip, and nor has one whose making was cut short.
+    lacks_pip = subprocess.run([python, "-m", "pip", "--version"], capture_output=True).returncode
+    if lacks_pip and subprocess.run([python, "-m", "ensurepip"]).returncode:
+        sys.exit("Python could not add pip to .venv. On Debian or Ubuntu, install python3-venv.")
     install = [python, "-m", "pip", "install", "--quiet", "-r", "requirements.txt", "-e", "."]
     if subprocess.run(install, cwd=ROOT).returncode:
         sys.exit("pip failed, for the reason above. The same command tries again.")

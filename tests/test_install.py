@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+import venv
 from pathlib import Path
 
 import pytest
@@ -37,13 +38,22 @@ def test_with_no_suitable_python_it_stops_before_touching_anything(
     assert not (tmp_path / ".venv").exists()
 
 
-def test_a_broken_environment_does_not_survive(tmp_path):
-    shutil.copy(Path(install.__file__), tmp_path)
-    leftover = tmp_path / ".venv" / "leftover"
-    leftover.parent.mkdir()
-    leftover.touch()
-    run = subprocess.run([sys.executable, "install.py"], cwd=tmp_path, capture_output=True)
-    # There is no requirements.txt here, so pip fails at once.
-    assert b"pip failed" in run.stderr
-    assert not leftover.exists()
+def installing_in(folder):
+    shutil.copy(Path(install.__file__), folder)
+    return subprocess.run([sys.executable, "install.py"], cwd=folder, capture_output=True).stderr
+
+
+def test_an_environment_that_does_not_suit_is_left_alone(tmp_path):
+    (tmp_path / ".venv").mkdir()
+    (tmp_path / ".venv" / "mine").touch()
+    assert b"was left as it is" in installing_in(tmp_path)
+    assert [path.name for path in (tmp_path / ".venv").iterdir()] == ["mine"]
+
+
+def test_an_environment_that_suits_is_used(tmp_path):
+    venv.create(tmp_path / ".venv")
+    (tmp_path / ".venv" / "mine").touch()
+    (tmp_path / "pip.py").write_text("import sys\nif 'install' in sys.argv: sys.exit(sys.prefix)")
+    assert f"{tmp_path / '.venv'}{os.linesep}pip failed".encode() in installing_in(tmp_path)
+    assert (tmp_path / ".venv" / "mine").exists()
     assert not (tmp_path / ".venv" / ".installed").exists()

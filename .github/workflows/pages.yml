@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 concurrency:
-  group: pages
+  group: pages-${{ github.ref }}
   cancel-in-progress: false
 
 jobs:
@@ -17,7 +17,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 180
     permissions:
-      contents: write
+      contents: read
       pages: read
     steps:
       - uses: actions/checkout@v5
@@ -25,35 +25,35 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-      - name: Keep executed notebooks and finished sweeps between runs
+      - name: Keep executed notebooks between runs
         uses: actions/cache@v5
         with:
-          path: |
-            _build/executed
-            _build/sweeps
+          path: _build/executed
           key: runs-${{ hashFiles('lib/**/*.py', 'requirements.txt') }}-${{ github.sha }}
           restore-keys: runs-${{ hashFiles('lib/**/*.py', 'requirements.txt') }}-
-      - name: Build, telling the downloads where the site and the library are
+      - name: Look up the site's address
         run: |
-          SCHEDBOOK_SITE=$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .html_url) \
-            make book PROFILE=full
+          site=$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .html_url)
+          [[ $site == http*://* ]] || exit 1
+          echo "SCHEDBOOK_SITE=$site" >>"$GITHUB_ENV"
         env:
           GH_TOKEN: ${{ github.token }}
+      - name: Build, telling the downloads where the site and the library are
+        run: make book PROFILE=full
+        env:
           SCHEDBOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
           SCHEDBOOK_LAUNCH_BRANCH: published-notebooks
-      - name: Put the downloads on a branch, from which Colab and Binder open them
-        run: |
-          cp -r _build/html/_sources/notebooks .
-          git add notebooks
-          git -c user.name=schedbook -c user.email=schedbook@users.noreply.github.com \
-            commit --quiet --message "Publish the notebooks"
-          git push --force origin HEAD:refs/heads/published-notebooks
+      - uses: actions/upload-artifact@v4
+        with:
+          name: downloads
+          path: _build/html/_sources/notebooks
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
   deploy:
     needs: build
+    if: github.ref == 'refs/heads/main'
     runs-on: ubuntu-latest
     permissions:
       pages: write
@@ -64,3 +64,21 @@ jobs:
     steps:
       - id: deployment
         uses: actions/deploy-pages@v5
+
+  downloads:
+    needs: deploy
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v4
+        with:
+          name: downloads
+          path: notebooks
+      - name: Put the downloads on a branch, from which Colab and Binder open them
+        run: |
+          git add notebooks
+          git -c user.name=schedbook -c user.email=schedbook@users.noreply.github.com \
+            commit --quiet --message "Publish the notebooks"
+          git push --force origin HEAD:refs/heads/published-notebooks
