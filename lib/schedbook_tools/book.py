@@ -8,6 +8,9 @@ from typing import Any
 import yaml
 from sphinx_external_toc.parsing import MalformedError, parse_toc_data
 
+# What a book's configuration may still call a Sphinx extension, and where that is now.
+_MOVED = {"schedbook.publish.extension": "schedbook_tools.site.extension"}
+
 
 @dataclass(frozen=True)
 class Book:
@@ -26,6 +29,13 @@ class Book:
     @property
     def output(self) -> Path:
         return self.root / "_build"
+
+    def config(self) -> dict[str, Any]:
+        """The content of _config.yml, brought up to date. The file is left as it is."""
+        config = read_yaml(self.root / "_config.yml")
+        if extensions := (config.get("sphinx") or {}).get("extra_extensions"):
+            config["sphinx"]["extra_extensions"] = [_MOVED.get(name, name) for name in extensions]
+        return config
 
     def name_of(self, path: Path) -> str:
         if not path.resolve().is_relative_to(self.root):

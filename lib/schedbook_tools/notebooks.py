@@ -1,6 +1,5 @@
 """Reading a notebook: its parameters, and the records in its outputs."""
 
-import difflib
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -11,7 +10,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from schedbook._core.display import RECORD_TYPE, Record
-from schedbook.runs.parameters import like
+from schedbook.runs.parameters import like, refuse_unknown
 
 _WARNING = re.compile(r"\w*Warning: .*")
 
@@ -76,9 +75,5 @@ def checked_parameters(notebook: NotebookNode, given: Mapping[str, Any]) -> dict
     """Refuse unknown names, and give each value the type of the default that it replaces."""
     defaults = parameters(notebook)
     for name in given:
-        if name not in defaults:
-            close = difflib.get_close_matches(name, defaults, n=1)
-            hint = f" Did you mean {close[0]}?" if close else ""
-            names = ", ".join(defaults) or "none"
-            raise ValueError(f"there is no parameter {name!r}.{hint} The parameters are: {names}")
+        refuse_unknown(name, defaults)
     return {name: like(defaults[name], value, name) for name, value in given.items()}

@@ -1,11 +1,13 @@
 """Sweeps on a real Dask scheduler and real worker processes, all on loopback."""
 
+import importlib
 import os
 import socket
 import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -63,18 +65,50 @@ def test_a_cluster_gives_the_local_numbers_though_a_worker_is_killed(cluster):
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
-def test_large_data_reaches_a_worker_once(cluster):
+def test_large_data_reaches_a_worker_once(cluster, tmp_path):
     address, add_worker = cluster
     add_worker()
-    data, seen = np.arange(2e6), []
+    data, here = np.arange(2e6), os.getpid()
+    calls = []
 
     def look(rng):
-        seen.append(None)  # A fresh copy of the experiment would start counting again.
-        return {"value": rng.choice(data), "calls": len(seen)}
+        if os.getpid() != here:
+            calls.append(None)  # A fresh copy of the experiment would start counting again.
+            (tmp_path / "calls").write_text(str(len(calls)))
+        return {"value": rng.choice(data)}
 
     remote = sweep(look, {}, replications=8, seed=3, scheduler=address)
-    assert sorted(remote.calls) == list(range(1, 9))
+    assert (tmp_path / "calls").read_text() == "9"  # with the one that tests the worker
     assert list(remote.value) == list(sweep(look, {}, replications=8, seed=3, workers=1).value)
+
+
+def test_a_worker_gives_todays_numbers_or_is_refused(cluster, tmp_path, monkeypatch):
+    address, add_worker = cluster
+    add_worker(env=os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"})
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    monkeypatch.syspath_prepend(tmp_path)
+    options = {"replications": 2, "seed": 1, "scheduler": address}
+
+    def imports(rng):
+        import helper
+
+        return {"x": helper.rate}
+
+    for rate in (1, 20):
+        (tmp_path / "helper.py").write_text(f"rate = {rate}")
+        importlib.invalidate_caches()
+        assert list(sweep(imports, {}, **options).x) == [rate, rate]
+        del sys.modules["helper"]
+
+    def reads(rng, file):
+        return {"x": Path(file).read_text()}
+
+    for folder, text in [(tmp_path, "theirs"), (tmp_path / "here", "ours")]:
+        (folder / "same").write_text("same")
+        (folder / "other").write_text(text)
+    with pytest.raises(ValueError, match=r"worker at tcp://\S+ gives other numbers .* 'other'"):
+        sweep(reads, {"file": ["same", "other"]}, **options)
 
 
 def test_a_worker_with_other_code_is_named(cluster, library_copy):

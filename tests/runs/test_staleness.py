@@ -1,124 +1,153 @@
-"""A stored sweep is reused when nothing has changed, and only then."""
+"""A sweep gives today's numbers, whether it resumes or shares out its pieces."""
 
 import importlib
 import os
-import subprocess
+import sqlite3
 import sys
+from collections import Counter
+from contextlib import closing
+from functools import partial
+from pathlib import Path
 
 import pytest
 
-from schedbook.runs import sweep, user_files, workers
+from schedbook.runs import store, sweep, workers
 
 
 @pytest.fixture
-def result(tmp_path, monkeypatch):
-    """Run some code, in a folder from which it can import, and sweep its `experiment`."""
+def folder(tmp_path, monkeypatch):
+    """A working folder from which modules can be imported."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setattr(user_files, "read", {})
-
-    def run(setup, answer, workers=1):
-        importlib.invalidate_caches()
-        scope = {"__name__": "__main__"}
-        exec(f"{setup}\ndef experiment(rng): return {{'x': {answer}}}", scope)
-        options = {"replications": 1, "seed": 1, "store": "store", "workers": workers}
-        return sweep(scope["experiment"], {}, **options).x[0]
-
-    yield run
+    monkeypatch.setattr(workers, "_SECONDS_ALONE", 0)
+    yield tmp_path
     sys.modules.pop("helper", None)
+
+
+@pytest.fixture
+def resumed(folder, monkeypatch):
+    """Sweep as a new run does that finds the pieces of a killed one."""
+
+    def run(experiment, grid=None, **options):
+        monkeypatch.setattr(store, "_finished", Counter())
+        options = {"replications": 4, "seed": 1, "store": "store", "workers": 1} | options
+        return list(sweep(experiment, grid or {}, **options).x)
+
+    return run
+
+
+def defined(setup, answer):
+    importlib.invalidate_caches()
+    scope = {"__name__": "__main__"}
+    exec(f"{setup}\ndef experiment(rng): return {{'x': {answer}}}", scope)
+    return scope["experiment"]
 
 
 @pytest.mark.parametrize(
     ("setup", "answer"),
     [
         ("def callee(): return VALUE", "callee()"),
-        ("scale = VALUE", "[scale for _ in 'a'][0]"),
-        ("def holder(): pass\nholder.scale = VALUE", "holder.scale"),
-        ("class Setting: _scale = VALUE", "Setting._scale"),
-        ("import enum\nclass Level(enum.Enum): LOW = VALUE", "Level.LOW.value"),
+        ("scale = VALUE", "globals()['scale']"),
+        ("import functools\nx = VALUE\n@functools.cache\ndef f(): return x\nf()\nx = 0", "f()"),
         ("import dataclasses as d\n@d.dataclass\nclass Job: size: int = VALUE", "Job().size"),
-        ("from typing import NamedTuple\nclass Job(NamedTuple): size: int = VALUE", "Job().size"),
-        ("order = dict.fromkeys([VALUE, 3 - VALUE])", "next(iter(order))"),
         ("import pandas\ntable = pandas.DataFrame({'a': [VALUE], 'b': 'text'})", "table.a[0]"),
-        ("import networkx\ngraph = networkx.path_graph(VALUE)\ngraph.edges", "len(graph)"),
-        ("from scipy import stats\nlaw = stats.expon(scale=VALUE)", "law.mean()"),
         ("from scipy import stats\nlaw = stats.Normal() + VALUE", "law.mean()"),
     ],
 )
-def test_a_changed_value_is_noticed_and_an_equal_one_resumes(result, capsys, setup, answer):
-    for value, reused in [(1, False), (2, False), (1, True)]:
-        assert result(setup.replace("VALUE", str(value)), answer) == value
+def test_a_changed_value_is_noticed_and_an_equal_one_resumes(resumed, capsys, setup, answer):
+    for value, reused in [(1, False), (2, False), (2, True)]:
+        assert resumed(defined(setup.replace("VALUE", str(value)), answer)) == [value] * 4
         assert ("Reused" in capsys.readouterr().err) == reused
 
 
+def test_what_cannot_be_compared_is_not_stored(resumed, capsys):
+    assert resumed(defined("source = (n for n in range(4))", "next(source)")) == [0, 1, 2, 3]
+    assert "Not stored" in capsys.readouterr().err
+
+
+def in_a_database(_, value):
+    with closing(sqlite3.connect("data.db")) as database:
+        database.execute(f"pragma user_version = {value}")
+
+
 @pytest.mark.parametrize(
-    ("setup", "answer"),
+    ("change", "answer"),
     [
-        ("scale = VALUE", "globals()['scale']"),
-        ("source = (VALUE for _ in 'a')", "next(source)"),
-        ("import functools\nx = VALUE\n@functools.cache\ndef f(): return x\nf()\nx = 0", "f()"),
+        (lambda _, value: Path("data").write_text(str(value)), "int(Path('data').read_text())"),
+        (lambda _, value: Path(f"{value}.log").touch(), "len(list(Path().glob('*.log')))"),
+        (lambda patch, value: patch.setenv("RATE", str(value)), "int(os.environ['RATE'])"),
+        (in_a_database, "read_database()"),
     ],
 )
-def test_what_cannot_be_known_is_computed_again(result, capsys, setup, answer):
-    for value in (1, 2):
-        assert result(setup.replace("VALUE", str(value)), answer) == value
-        assert "Not stored" in capsys.readouterr().err
-
-
-def test_a_file_that_the_experiment_opens_is_watched(result, tmp_path, capsys):
-    for value, reused in [(1, False), (1, True), (20, False)]:
-        (tmp_path / "data.txt").write_text(str(value))
-        assert result("from pathlib import Path", "int(Path('data.txt').read_text())") == value
+def test_a_change_outside_is_noticed(resumed, monkeypatch, capsys, change, answer):
+    setup = """import os, sqlite3, contextlib
+from pathlib import Path
+def read_database():
+    with contextlib.closing(sqlite3.connect('data.db')) as database:
+        return database.execute('pragma user_version').fetchone()[0]"""
+    for value, reused in [(1, False), (1, True), (2, False)]:
+        change(monkeypatch, value)
+        assert resumed(defined(setup, answer)) == [value] * 4
         assert ("Reused" in capsys.readouterr().err) == reused
 
 
-@pytest.mark.parametrize(
-    ("setup", "answer", "cores"),
-    [
-        ("import helper", "helper.rate", 2),
-        ("from helper import read", "read()", 2),
-        ("def late():\n import helper\n return helper.rate", "late()", 1),
-    ],
-)
-def test_a_module_counts_as_it_is_loaded(result, tmp_path, monkeypatch, setup, answer, cores):
-    monkeypatch.setattr(workers, "_SECONDS_ALONE", 0)
-    (tmp_path / "helper.py").write_text("rate = 1\ndef read(): return rate")
-    assert result(setup, answer) == 1
-    (tmp_path / "helper.py").write_text("rate = 20\ndef read(): return rate")
-    assert result(setup, answer, cores) == 1
+def late_in_the_grid(rng, point):
+    return {"x": int(os.environ["RATE"]) * (point == 2)}
+
+
+def test_a_change_at_one_point_is_noticed(resumed, monkeypatch):
+    for rate in (1, 2):
+        monkeypatch.setenv("RATE", str(rate))
+        assert resumed(late_in_the_grid, {"point": [0, 1, 2]})[-4:] == [rate] * 4
+
+
+def test_pieces_found_stale_do_not_wait_for_a_third_run(resumed, monkeypatch):
+    def experiment(rng):
+        draw = rng.random()
+        if draw == float(os.getenv("STOP_AT", "nan")):
+            raise KeyboardInterrupt
+        return {"x": draw * int(os.environ["RATE"])}
+
+    monkeypatch.setenv("RATE", "1")
+    draws = resumed(experiment)
+    monkeypatch.setenv("RATE", "2")
+    monkeypatch.setenv("STOP_AT", repr(draws[1]))
+    with pytest.raises(KeyboardInterrupt):
+        resumed(experiment)
+    monkeypatch.delenv("STOP_AT")
+    assert resumed(experiment) == [2 * draw for draw in draws]
+
+
+def test_a_run_that_repeats_a_sweep_computes_it_again(folder, capsys):
+    for _ in range(2):
+        sweep(defined("", "1"), {}, replications=2, seed=1, store="store", workers=1)
+    assert "Reused" not in capsys.readouterr().err
+
+
+on_workers = partial(sweep, grid={}, replications=4, seed=1, workers=2)
+
+
+def test_workers_have_todays_environment_and_folder(folder, monkeypatch):
+    def experiment(rng):
+        return {"x": os.environ["RATE"] + os.path.basename(os.getcwd()), "pid": os.getpid()}
+
+    for name in "ab":
+        (folder / name).mkdir()
+        monkeypatch.chdir(folder / name)
+        monkeypatch.setenv("RATE", name)
+        monkeypatch.setattr(workers, "own_modules", dict)  # whatever is edited during the tests
+        table = on_workers(experiment)
+        assert list(table.x) == [2 * name] * 4
+        assert os.getpid() not in set(table.pid)
+
+
+def test_a_module_counts_as_this_process_has_it(folder):
+    late = "def late():\n import helper\n return helper.rate"
+    (folder / "helper.py").write_text("rate = 1")
+    importlib.invalidate_caches()
+    importlib.import_module("helper")
+    (folder / "helper.py").write_text("rate = 20")
+    assert set(on_workers(defined(late, "late()")).x) == {1}
     del sys.modules["helper"]
-    assert result(setup, answer, cores) == 20
-
-
-SCRIPT = """
-import sys
-from scipy import stats
-from schedbook.runs import sweep
-
-law = stats.Normal(mu=1, sigma=2)
-if sys.argv[1] == "1":
-    law.mean()
-
-def experiment(rng, policy):
-    from helper import rate
-    return {"x": rate * (policy in {"ste", "fifo", "lifo", "ldf"}), "y": law.sample(rng=rng)}
-
-print(sweep(experiment, {"policy": ["ste"]}, replications=3, seed=1, store="store").x.sum())
-"""
-
-
-def test_a_script_resumes_in_a_new_process_until_its_helper_is_edited(tmp_path):
-    def script(turn, rate):
-        (tmp_path / "helper.py").write_text(f"rate = {rate}")
-        environment = os.environ | {"PYTHONHASHSEED": turn}
-        command = [sys.executable, "script.py", turn]
-        run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
-        return run.stdout.strip(), "Reused from the store: 3 of 3" in run.stderr
-
-    (tmp_path / "script.py").write_text(SCRIPT)
-    assert [script("1", 1), script("2", 1), script("3", 10)] == [
-        ("3", False),
-        ("3", True),
-        ("30", False),
-    ]
+    assert set(on_workers(defined(late, "late()")).x) == {20}

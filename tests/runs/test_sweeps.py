@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
-from schedbook.runs import generator, sweep, workers
+from schedbook.runs import generator, store, sweep, workers
+from schedbook.runs.pieces import Piece
 
 GRID = {"size": [1, 2], "policy": ["a", "b"]}
 
@@ -20,20 +21,21 @@ def draw(rng, size, policy):
 
 
 def run(experiment=draw, grid=GRID, **options):
+    store._finished.clear()  # Each call stands for a new run, after one that was killed.
     return sweep(experiment, grid, **{"replications": 5, "seed": 1, "workers": 1} | options)
 
 
 @pytest.fixture
 def computed(monkeypatch):
-    """The numbers of the pieces that were really run."""
-    numbers, original = [], workers._run_numbered
+    """The pieces that were really run."""
+    pieces, original = [], Piece.run
 
-    def counting(experiment, number, piece):
-        numbers.append(number)
-        return original(experiment, number, piece)
+    def counting(piece, experiment):
+        pieces.append(piece)
+        return original(piece, experiment)
 
-    monkeypatch.setattr(workers, "_run_numbered", counting)
-    return numbers
+    monkeypatch.setattr(Piece, "run", counting)
+    return pieces
 
 
 def pieces_in(folder):
@@ -65,6 +67,33 @@ def test_streams_differ_by_label_and_not_by_how_a_number_is_spelt():
 
 def test_a_named_experiment_keeps_its_released_stream():
     assert run().value[0] == generator(1, "draw", ("size", 1), 0).random() == 0.06562582352981727
+
+
+SCALE = 3
+
+
+def named(x, k=1):
+    return SCALE * x * k
+
+
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="a function's hash is of its bytecode")
+def test_functions_keep_their_released_streams():
+    def times(f):
+        return lambda x: f * x
+
+    def apply(rng, rule):
+        return {"x": rng.random()}
+
+    released = {
+        named: 0.45477582869018884,
+        (lambda x: -x): 0.8372985680310966,
+        times(3): 0.16814831672390884,
+        times(named): 0.2943543077257992,
+        partial(pow, 3): 0.5881878132937379,
+        partial(named, k=2): 0.44915121555387594,
+    }
+    assert list(run(apply, {"rule": released}, replications=1).x) == list(released.values())
+    assert run(lambda rng: {"x": rng.random()}, {}).x[0] == 0.1886891296497083
 
 
 def test_two_lambdas_have_two_streams():
@@ -121,12 +150,12 @@ def test_any_count_of_workers_gives_the_same_numbers(monkeypatch):
     )
 
 
-def test_stored_pieces_are_not_computed_again(tmp_path, computed, capsys):
+def test_of_stored_pieces_one_replication_a_point_is_computed_again(tmp_path, computed, capsys):
     first = run(store=tmp_path)
     assert "Reused" not in capsys.readouterr().err
     computed.clear()
     assert_frame_equal(run(store=tmp_path), first, check_exact=True)
-    assert computed == []
+    assert [(piece.place, *piece.replications) for piece in computed] == [(n, 0) for n in range(4)]
     assert "Reused from the store: 20 of 20 pieces of draw" in capsys.readouterr().err
 
 
@@ -139,7 +168,7 @@ def test_a_damaged_piece_is_computed_again(tmp_path, computed, damage):
     victim.write_bytes(damage(victim.read_bytes()))
     computed.clear()
     assert_frame_equal(run(store=tmp_path), first, check_exact=True)
-    assert len(computed) == 1
+    assert len(computed) == 4 + 1
 
 
 def test_a_full_disk_loses_only_the_unwritten_pieces(tmp_path, monkeypatch, computed):
@@ -158,7 +187,7 @@ def test_a_full_disk_loses_only_the_unwritten_pieces(tmp_path, monkeypatch, comp
     assert len(pieces_in(tmp_path)) == 7
     computed.clear()
     resumed = run(store=tmp_path)
-    assert len(computed) == 13
+    assert len(computed) == 2 + 13
     assert_frame_equal(resumed, run(), check_exact=True)
 
 
@@ -166,14 +195,16 @@ SCRIPT = """
 import os, sys
 from schedbook.runs import sweep
 
-def draw(rng, step):
+def draw(rng, turn):
     os.write(2, b"ran\\n")
-    if step == 12 and os.getenv("SIGNAL"):
+    os.environ["CALLS"] = str(int(os.getenv("CALLS", 0)) + 1)
+    if os.environ["CALLS"] == "47" and os.getenv("SIGNAL"):
         os.kill(os.getpid(), int(os.getenv("SIGNAL")))
     return {"value": rng.random()}
 
-table = sweep(draw, {"step": range(20)}, replications=1, seed=1, workers=1, store=sys.argv[1])
-print(table.to_csv())
+for turn in range(5):
+    table = sweep(draw, {"turn": [turn]}, replications=10, seed=1, workers=1, store=sys.argv[1])
+    print(table.to_csv())
 """
 
 
@@ -190,17 +221,19 @@ def start(folder, stop_with=""):
 
 
 @pytest.mark.parametrize("stop_with", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_run_resumes_to_the_same_numbers(tmp_path, stop_with):
-    assert start(tmp_path / "store", int(stop_with)).communicate()[0] == ""
-    table, log = start(tmp_path / "store").communicate()
-    assert log.count("ran\n") == 8
-    assert table == start(tmp_path / "fresh").communicate()[0]
+def test_a_run_stopped_in_its_fifth_sweep_resumes_and_then_keeps_nothing(tmp_path, stop_with):
+    start(tmp_path, int(stop_with)).communicate()
+    assert len(pieces_in(tmp_path)) == 46
+    tables, log = start(tmp_path).communicate()
+    assert log.count("ran\n") == 5 + 4
+    assert pieces_in(tmp_path) == []
+    draws = [generator(1, "draw", ("turn", t), n).random() for t in range(5) for n in range(10)]
+    assert [float(line.split(",")[-1]) for line in tables.split() if "." in line] == draws
 
 
 def test_two_runs_share_a_store(tmp_path):
     first, second = (run.communicate()[0] for run in [start(tmp_path), start(tmp_path)])
     assert first == second != ""
-    assert len(pieces_in(tmp_path)) == 20
 
 
 @pytest.mark.parametrize(

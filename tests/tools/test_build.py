@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
@@ -125,33 +126,44 @@ def executed(book):
     return build.judged(Book(book), [PAGE], build.Settings(resources=Resources(workers=1)))[1]
 
 
-def test_editing_what_a_notebook_imports_or_reads_reruns_it(book, monkeypatch, capsys):
-    monkeypatch.chdir(book)
-    (book / PAGE).with_name("helper.py").write_text("from deeper import two")
-    (book / "deeper.py").write_text("two = 2")
-    (book / "one.txt").write_text("1")
-    check = CHECK.replace("1 + 1", "1 + int(open('one.txt').read())").replace("2", "two")
-    write_page(book, "from helper import two", check, CONTROL)
-    assert executed(book) == executed(book) == []
-    assert "0 to execute" in capsys.readouterr().out
-    (book / "deeper.py").write_text("two = 20")
-    assert "came out fail" in executed(book)[0]
-    (book / "one.txt").write_text("19")
+def test_a_notebook_that_reads_outside_itself_runs_every_time(book, monkeypatch, capsys):
+    (book / PAGE).with_name("helper.py").write_text("import os\ntwo = int(os.environ['TWO'])")
+    write_page(book, "from helper import two", CHECK.replace("2", "two"), CONTROL)
+    monkeypatch.setenv("TWO", "2")
     assert executed(book) == []
+    assert "It runs every time, since it uses your own module helper" in capsys.readouterr().out
+    monkeypatch.setenv("TWO", "3")
+    assert "came out fail" in executed(book)[0]
 
 
-def test_a_passing_warning_is_forgotten_and_reuse_is_told(book, monkeypatch, capsys):
+def test_a_killed_notebook_resumes_and_a_finished_one_leaves_no_pieces(book, monkeypatch, capsys):
     sweep = """from schedbook.runs import sweep
 def toss(rng):
     return {"side": rng.random()}
 table = sweep(toss, {}, replications=2, seed=seed)"""
-    warn = "import os, warnings\nif os.getenv('BUSY'): warnings.warn('busy')"
-    write_page(book, sweep, warn, CHECK, CONTROL)
-    monkeypatch.setenv("BUSY", "1")
-    assert "UserWarning: busy" in executed(book)[0]
-    monkeypatch.delenv("BUSY")
+    write_page(book, sweep, "import os\nif os.getenv('DIE'): os._exit(1)", CHECK, CONTROL)
+    monkeypatch.setenv("DIE", "1")
+    assert "the kernel died" in executed(book)[0]
+    monkeypatch.delenv("DIE")
     assert executed(book) == []
     assert "Reused from the store: 2 of 2 pieces of toss" in capsys.readouterr().out
+    assert files_in(book / "_build" / "sweeps") == {}
+
+
+def test_a_run_that_warned_is_not_kept(book):
+    write_page(book, "import numpy as np\nnp.log(0)", CHECK, CONTROL)
+    assert "RuntimeWarning" in executed(book)[0]
+    assert not (book / "_build" / "executed").exists()
+
+
+def test_the_configuration_of_the_first_release_still_builds(book):
+    released = Path(__file__).with_name("released_config.yml").read_bytes()
+    assert b"schedbook.publish.extension" in released
+    (book / "_config.yml").write_bytes(released)
+    run = command(book, "schedbook", "build")
+    assert run.returncode == 0, run.stderr
+    assert "1 check passes" in article(book, "book/home.html")
+    assert (book / "_config.yml").read_bytes() == released
 
 
 def test_a_notice_leaves_no_trace_on_the_page(book, tmp_path):

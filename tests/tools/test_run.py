@@ -37,6 +37,30 @@ def test_a_value_of_the_wrong_kind_is_refused(book, name, text):
         notebooks.checked_parameters(notebooks.read(book / PAGE), {name: text})
 
 
+def test_a_redirected_run_gives_checks_and_a_verdict_from_the_notebooks_folder(book):
+    (book / PAGE).with_name("data.txt").write_text("beside")
+    (book / "data.txt").write_text("in the shell's folder")
+    (book / "log.csv").write_text("named")
+    reads = "assert open('data.txt').read() == 'beside' and open(file).read() == 'named'"
+    slow = """import time
+from schedbook.runs import sweep
+sweep(lambda rng: {"x": time.sleep(0.6)}, {}, replications=2, seed=1, workers=1);"""
+    write_page(book, reads, slow, CHECK, CONTROL.replace("3", "2"))
+    page = book / PAGE
+    page.write_text(page.read_text().replace("size = 10", "file = ''"))
+    run = command(book, "schedbook", "run", PAGE, "-p", "file", "log.csv")
+    assert (run.returncode, run.stderr) == (0, "")
+    assert run.stdout.startswith("[check passes] sums add up")
+    assert 'Theorem 1: this run does not support the verdict "corrected": 1 of 2' in run.stdout
+
+
+def test_stock_papermill_refuses_a_misspelt_parameter(book):
+    write_page(book, "from schedbook.runs import check_parameters\ncheck_parameters(globals())")
+    run = command(book, "papermill", PAGE, "out.ipynb", "-p", "sead", "7")
+    assert run.returncode == 1
+    assert "there is no parameter 'sead'. Did you mean seed?" in run.stderr
+
+
 def test_the_source_is_never_overwritten(book):
     before = (book / PAGE).read_bytes()
     assert "would overwrite" in command(book, "schedbook", "run", PAGE, "-o", PAGE).stderr

@@ -1,14 +1,16 @@
 """Running the pieces of a sweep on a Dask cluster."""
 
 import pickle
+import sys
 import threading
 import uuid
 from collections.abc import Iterator
 from typing import Any
 
-from schedbook.runs.keys import numerical_code
-from schedbook.runs.parcels import pack
-from schedbook.runs.pieces import Experiment, Piece, Rows
+from schedbook.runs.parcels import own_modules, pack
+from schedbook.runs.pieces import Experiment, Piece, Row, first_at_each_point
+from schedbook.runs.work import UnlikeWorker, Work
+from schedbook.runs.workers import run_locally
 
 _CONNECT_SECONDS = 5
 _FIRST_WORKER_SECONDS = 60
@@ -27,25 +29,37 @@ def connect(address: str) -> Any:
 
 
 def run_remotely(
-    experiment: Experiment, pieces: dict[int, Piece], address: str
-) -> Iterator[tuple[int, Rows]]:
+    experiment: Experiment, pieces: dict[int, Piece], address: str, workers: int
+) -> Iterator[tuple[int, list[Row]]]:
     """Yield each piece's number and rows, in any order. Dask repeats a dead worker's pieces."""
     with connect(address) as client:
         from distributed import WorkerPlugin, as_completed
 
-        class Work(WorkerPlugin):
+        class Parcel(WorkerPlugin):
             """Sent once to each worker, late ones too. Scattered data would die with a worker."""
 
-            def __init__(self, parcel: bytes, code: str) -> None:
-                self.parcel, self.code = parcel, code
-                self.unpacked: dict[int, Any] = {}
+            def __init__(self, parcel: bytes) -> None:
+                self.parcel = parcel
+                self.unpacked: dict[int, Work] = {}
+
+            def setup(self, worker: Any) -> None:
+                self.modules = own_modules()
+
+            def teardown(self, worker: Any) -> None:
+                # The worker outlives the sweep, and the next one must import today's files.
+                for module, file in own_modules().items() - self.modules.items():
+                    if file.endswith(".py"):
+                        del sys.modules[module]
 
         try:
             client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
         except TimeoutError:
             raise ValueError(f"the Dask scheduler at {address} has no workers") from None
+        firsts = first_at_each_point(pieces.values())
+        ours = run_locally(experiment, firsts, workers)
+        work = Work(experiment, pieces, {place: (firsts[place], rows) for place, rows in ours})
         name = f"sweep-{uuid.uuid4().hex}"
-        client.register_plugin(Work(pack((experiment, pieces)), numerical_code()), name=name)
+        client.register_plugin(Parcel(pack(work)), name=name)
         try:
             futures = [client.submit(_run_piece, name, number, pure=False) for number in pieces]
             for future in as_completed(futures, loop=client.loop):
@@ -54,18 +68,14 @@ def run_remotely(
             client.unregister_worker_plugin(name)
 
 
-def _run_piece(name: str, number: int) -> tuple[int, Rows]:
+def _run_piece(name: str, number: int) -> tuple[int, list[Row]]:
     from distributed import get_worker
 
     worker, thread = get_worker(), threading.get_ident()
-    work: Any = worker.plugins[name]
-    if thread not in work.unpacked:
-        if numerical_code() != work.code:
-            raise ValueError(
-                f"the Dask worker at {worker.address} runs different code: it has "
-                f"{numerical_code()}, and this run has {work.code}. "
-                "Install the same code there and restart it"
-            )
-        work.unpacked[thread] = pickle.loads(work.parcel)
-    experiment, pieces = work.unpacked[thread]
-    return number, pieces[number].run(experiment)
+    plugin: Any = worker.plugins[name]
+    if thread not in plugin.unpacked:
+        plugin.unpacked[thread] = pickle.loads(plugin.parcel)
+    try:
+        return plugin.unpacked[thread].run(number)
+    except UnlikeWorker as reason:
+        raise ValueError(f"the Dask worker at {worker.address} {reason}") from None

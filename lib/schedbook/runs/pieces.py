@@ -1,39 +1,28 @@
 """A piece of a sweep: some replications at one point of the grid."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from schedbook.runs import user_files
 from schedbook.runs.seeds import generator
 
 Row = dict[str, Any]
 Experiment = Callable[..., Mapping[str, Any] | Iterable[Mapping[str, Any]]]
 
 
-class Rows(list[Row]):
-    """A piece's results, with the user's files that were read on the way to them."""
-
-    files: user_files.Digests
-
-
 @dataclass(frozen=True)
 class Piece:
     point: dict[str, Any]
-    point_id: str
+    place: int  # of the point in the grid
     replications: range
     seed: int
     stream: tuple[Any, ...]
 
-    def run(self, experiment: Experiment) -> Rows:
-        with user_files.watching():
-            rows = Rows(
-                row for number in self.replications for row in self._rows(experiment, number)
-            )
-        rows.files = dict(user_files.read)
-        return rows
+    def run(self, experiment: Experiment) -> list[Row]:
+        return [row for number in self.replications for row in self._rows(experiment, number)]
 
     def _rows(self, experiment: Experiment, replication: int) -> Iterator[Row]:
         result = experiment(generator(self.seed, *self.stream, replication), **self.point)
@@ -43,6 +32,28 @@ class Piece:
                 if name in plain and not np.array_equal(plain[name], value):
                     raise ValueError(f"measure {name!r} would overwrite that column: rename it")
             yield {"replication": replication, **plain}
+
+
+def first_at_each_point(pieces: Iterable[Piece]) -> dict[int, Piece]:
+    """One replication of each grid point that these pieces touch, by the point's place."""
+    firsts = {piece.place: piece for piece in reversed(list(pieces))}
+    return {
+        at: replace(firsts[at], replications=firsts[at].replications[:1]) for at in sorted(firsts)
+    }
+
+
+def agree(these: list[Row], those: list[Row]) -> bool:
+    """Whether rows are the same, but for the last digits that vary with cores and processors."""
+    return list(map(list, these)) == list(map(list, those)) and all(
+        _same(this[name], that[name])
+        for this, that in zip(these, those, strict=True)
+        for name in this
+    )
+
+
+def _same(this: Any, that: Any) -> bool:
+    both_floats = isinstance(this, float) and isinstance(that, float)
+    return repr(this) == repr(that) or (both_floats and math.isclose(this, that, rel_tol=1e-12))
 
 
 def _listed(result: Any) -> list[Mapping[str, Any]]:

@@ -15,13 +15,12 @@ from tqdm import tqdm
 
 from schedbook._core import inputs
 from schedbook._core.display import request
-from schedbook.runs import user_files
 from schedbook.runs.cluster import run_remotely
-from schedbook.runs.keys import key_of
-from schedbook.runs.pieces import Experiment, Piece
+from schedbook.runs.pieces import Experiment, Piece, Row, agree, first_at_each_point
 from schedbook.runs.seeds import label_of, name_of, whole_seed
-from schedbook.runs.store import Store
+from schedbook.runs.store import RUN, Store
 from schedbook.runs.values import Unknowable, digest_of
+from schedbook.runs.work import numerical_code
 from schedbook.runs.workers import run_locally
 
 Grid = Mapping[str, Iterable[Any]] | Sequence[Mapping[str, Any]]
@@ -56,10 +55,10 @@ def sweep(
     common
         The axes that do not enter the seed. Along them a replication sees common random numbers.
     workers, store, scheduler
-        How many local processes to use, a folder that keeps finished pieces, and the address of
-        a Dask scheduler. None of them changes the numbers. They default to the environment's
-        ``SCHEDBOOK_WORKERS``, ``SCHEDBOOK_STORE`` and ``SCHEDBOOK_SCHEDULER``, and then to every
-        core, no store and no cluster. A sweep says so whenever it reuses a stored piece.
+        How many local processes to use, a folder from which a run that was cut short resumes, and
+        the address of a Dask scheduler. None of them changes the numbers. They default to the
+        environment's ``SCHEDBOOK_WORKERS``, ``SCHEDBOOK_STORE`` and ``SCHEDBOOK_SCHEDULER``, and
+        then to every core, no store and no cluster. A sweep says so whenever it resumes.
 
     Returns
     -------
@@ -74,45 +73,64 @@ def sweep(
     """
     replications = inputs.count("replications", replications, least=1)
     workers = workers or int(os.environ.get("SCHEDBOOK_WORKERS") or joblib.cpu_count())
+    workers = inputs.count("workers", workers, least=1)
+    run = None if store else os.environ.get(RUN)
     store = store or os.environ.get("SCHEDBOOK_STORE")
     scheduler = scheduler or os.environ.get("SCHEDBOOK_SCHEDULER")
     name, seed, points = name_of(experiment), whole_seed(seed), _points(grid)
-    kept, point_ids = None, [""] * len(points)
-    if store:
-        try:
-            point_ids = [digest_of(point) for point in points]
-            kept = Store(Path(store), key_of(experiment))
-        except Unknowable as reason:
-            print(f"Not stored, as a change could go unseen: {name} ({reason})", file=sys.stderr)
 
     pieces = []
-    for point, point_id in zip(points, point_ids, strict=True):
+    for place, point in enumerate(points):
         labels = ((axis, label_of(point[axis])) for axis in sorted(point) if axis not in common)
         stream = (name, *labels)
         for block in _blocks(replications, math.ceil(_PIECES_WANTED / len(points))):
-            pieces.append(Piece(point, point_id, block, seed, stream))
+            pieces.append(Piece(point, place, block, seed, stream))
 
-    loaded = [kept.load(piece) if kept else None for piece in pieces]
-    results = {number: rows for number, rows in enumerate(loaded) if rows is not None}
+    kept, streams = None, [(piece.seed, piece.stream, piece.replications) for piece in pieces]
+    if store:
+        try:
+            key = digest_of((numerical_code(), experiment, points, repr(streams)))
+            kept = Store(Path(store), run, key)
+        except Unknowable as reason:
+            print(f"Not stored, as a change could go unseen: {name} ({reason})", file=sys.stderr)
+    results = _resumed(kept, experiment, pieces, workers) if kept else {}
     if results:
         print(f"{REUSED}{len(results)} of {len(pieces)} pieces of {name}", file=sys.stderr)
     missing = {number: piece for number, piece in enumerate(pieces) if number not in results}
     running = (
-        run_remotely(experiment, missing, scheduler)
+        run_remotely(experiment, missing, scheduler, workers)
         if scheduler and missing
-        else run_locally(experiment, missing, inputs.count("workers", workers, least=1))
+        else run_locally(experiment, missing, workers)
     )
     # For a reader at the keyboard, Jupyter would paint stderr red, even after the bar has gone.
     out = sys.stdout if request().get("content", {}).get("allow_stdin") else sys.stderr
     bar = partial(tqdm, file=out, unit="piece", leave=False, delay=1)
     for number, rows in bar(running, name, len(pieces), initial=len(results)):
         results[number] = rows
-        user_files.inherit(rows.files)
         if kept:
-            kept.save(pieces[number], rows)
+            kept.save(number, rows)
+    if kept:
+        kept.finish()
     return pd.DataFrame(
         piece.point | row for number, piece in enumerate(pieces) for row in results[number]
     )
+
+
+def _resumed(
+    kept: Store, experiment: Experiment, pieces: list[Piece], workers: int
+) -> dict[int, list[Row]]:
+    """The stored pieces, if a replication of each of their points comes out today as it did."""
+    loaded = {number: kept.load(number) for number in range(len(pieces))}
+    stored = {number: rows for number, rows in loaded.items() if rows is not None}
+    firsts = first_at_each_point(pieces[number] for number in stored)
+    then: dict[int, list[Row]] = {place: [] for place in firsts}
+    for number, rows in stored.items():
+        place = pieces[number].place
+        then[place] += [row for row in rows if row["replication"] in firsts[place].replications]
+    if all(agree(rows, then[place]) for place, rows in run_locally(experiment, firsts, workers)):
+        return stored
+    kept.clear()
+    return {}
 
 
 def _points(grid: Grid) -> list[dict[str, Any]]:

@@ -1,4 +1,7 @@
-"""A hash of Python values that is the same in every process, or a refusal to give one."""
+"""A hash of Python values that is the same in every process.
+
+The hash of a function in a grid enters the seed, so any change to it changes users' numbers.
+"""
 
 import hashlib
 import pickle
@@ -10,10 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from schedbook.runs.user_files import is_installed
+from schedbook.runs.parcels import is_installed
 
-# These reach a variable through a string, so there is no telling which.
-_BY_STRING = {"globals", "eval", "exec", "query", "modules", "import_module", "__import__"}
 _BOOKKEEPING = {"_abc_impl", "__annotate__", "__annotate_func__"}
 _DEFINED_IN_PYTHON = 1 << 9  # among a class's flags
 
@@ -67,8 +68,6 @@ def _content_of_definition(obj: FunctionType | type | ModuleType) -> tuple[Any, 
 
 def _named_by(function: FunctionType) -> dict[str, Any]:
     names = sorted(set(_names_in(function.__code__)))
-    if hidden := _BY_STRING.intersection(names):
-        raise Unknowable(f"{function.__name__} uses {min(hidden)}")
     variables = {name: function.__globals__[name] for name in names if name in function.__globals__}
     imported = {
         f"import {name}": sys.modules[name]
@@ -107,8 +106,6 @@ def _content_of_object(obj: Any) -> Any:
     if kind.__module__.startswith("numba") and hasattr(obj, "py_func"):
         return kind, obj.py_func
     if kind.__module__ == "functools" and hasattr(obj, "cache_info") and not _installed_name(obj):
-        if obj.cache_info().currsize:
-            raise Unknowable(f"{obj.__name__} remembers earlier answers")
         return kind, obj.__wrapped__
     return None
 

@@ -1,39 +1,77 @@
 """Running the pieces of a sweep on this machine's cores."""
 
+import os
 import pickle
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
 
 import joblib
+from joblib.externals import loky
 
-from schedbook.runs import user_files
-from schedbook.runs.parcels import pack
-from schedbook.runs.pieces import Experiment, Piece, Rows
+from schedbook._core.source import edited_since_import
+from schedbook.runs.parcels import own_modules, pack
+from schedbook.runs.pieces import Experiment, Piece, Row, first_at_each_point
+from schedbook.runs.work import UnlikeWorker, Work
+
+Result = TypeVar("Result")
 
 # Starting workers costs about this long, so a shorter sweep is quicker without them.
 _SECONDS_ALONE = 2.0
+_IDLE_SECONDS = 60  # after which the worker of a killed run ends itself
+_THREADS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
+
+_work: Work  # in a worker, the one sweep that it serves
 
 
 def run_locally(
     experiment: Experiment, pieces: dict[int, Piece], workers: int
-) -> Iterator[tuple[int, Rows]]:
+) -> Iterator[tuple[int, list[Row]]]:
     """Yield each piece's number and rows, in any order."""
-    waiting = list(pieces.items())[::-1]
-    started = time.monotonic()
-    while waiting and (workers == 1 or time.monotonic() - started < _SECONDS_ALONE):
-        yield _run_numbered(experiment, *waiting.pop())
-    if waiting:
-        parallel = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)
-        parcels = (pack((experiment, *item)) for item in waiting)
-        for number, rows in parallel(map(joblib.delayed(_run_parcel), parcels)):
-            # Workers outlive a sweep, so one may hold an old copy of a module that it imported.
-            imported = {file: known for file, known in rows.files.items() if file.endswith(".py")}
-            yield number, rows if user_files.unchanged(imported) else pieces[number].run(experiment)
+    waiting, started = dict(pieces), time.monotonic()
+    for number in pieces:
+        if min(workers, len(waiting)) > 1 and time.monotonic() - started >= _SECONDS_ALONE:
+            break
+        yield number, waiting.pop(number).run(experiment)
+    if not waiting:
+        return
+    # A worker imports from the disk, and this process may hold a module as it was before an edit.
+    edited = edited_since_import(filter(Path.exists, map(Path, own_modules().values())))
+    firsts = first_at_each_point(waiting.values()) if edited else {}
+    samples = {place: (piece, piece.run(experiment)) for place, piece in firsts.items()}
+    start = {"initializer": _receive, "initargs": (pack(Work(experiment, waiting, samples)),)}
+    with suppress(UnlikeWorker):
+        for number, rows in in_new_processes(_run, list(waiting), workers, **start):
+            del waiting[number]
+            yield number, rows
+    for number, piece in waiting.items():
+        yield number, piece.run(experiment)
 
 
-def _run_parcel(parcel: bytes) -> tuple[int, Rows]:
-    return _run_numbered(*pickle.loads(parcel))
+def in_new_processes(
+    function: Callable[[Any], Result], items: Iterable[Any], workers: int, **start: Any
+) -> Iterator[Result]:
+    """Yield the results as they come, from processes that begin and end with this call.
+
+    So each has the environment, the working folder and the modules of this moment.
+    """
+    share = str(max(1, joblib.cpu_count() // workers))
+    threads = {f"{name}_NUM_THREADS": share for name in _THREADS}
+    limits = {name: value for name, value in threads.items() if name not in os.environ}
+    pool = loky.ProcessPoolExecutor(workers, timeout=_IDLE_SECONDS, env=limits, **start)
+    try:
+        for future in loky.as_completed([pool.submit(function, item) for item in items]):
+            yield future.result()
+    finally:
+        pool.shutdown(kill_workers=True)
 
 
-def _run_numbered(experiment: Experiment, number: int, piece: Piece) -> tuple[int, Rows]:
-    return number, piece.run(experiment)
+def _receive(parcel: bytes) -> None:
+    global _work
+    _work = pickle.loads(parcel)
+
+
+def _run(number: int) -> tuple[int, list[Row]]:
+    return _work.run(number)

@@ -35,7 +35,7 @@ def _run_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--store",
             type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
-            help="The folder that keeps the finished pieces of sweeps.",
+            help="The folder from which a run that was cut short resumes.",
         ),
     ]
     for option in reversed(options):
@@ -119,7 +119,7 @@ def run(
     profile: str,
     **options: Any,
 ) -> None:
-    """Execute one NOTEBOOK and print the outcome of its checks."""
+    """Execute one NOTEBOOK in its folder, and print its checks and verdicts."""
     from schedbook_tools.execution import run as runner
 
     output = output or Path("_build", "runs", notebook.resolve().parent.name, notebook.name)

@@ -1,27 +1,28 @@
-"""Executing many notebooks in parallel, and only those that have changed."""
+"""Executing many notebooks in parallel, apart from those that cannot have changed."""
 
 import hashlib
 import re
+import sys
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from importlib.util import decode_source
+from functools import partial
+from importlib import metadata
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import joblib
-from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
 from schedbook._core.files import write_atomically
 from schedbook._core.source import files_behind, fingerprint, names_imported_by
-from schedbook.runs import user_files
-from schedbook.runs.keys import installed_versions
 from schedbook.runs.sweeps import REUSED
+from schedbook.runs.workers import in_new_processes
 from schedbook_tools import notebooks
 from schedbook_tools.execution.one_notebook import Execution, Resources, execute
+from schedbook_tools.execution.self_contained import way_out
 
 
 class Job(NamedTuple):
@@ -33,26 +34,41 @@ class Job(NamedTuple):
 def execute_changed(
     jobs: Mapping[str, Job], output: Path, resources: Resources
 ) -> dict[str, Execution]:
-    """Return every notebook executed, reusing what `output` holds from runs of the same code."""
-    paths = {name: output / "executed" / f"{_key(name, job)}.ipynb" for name, job in jobs.items()}
-    done = {name: kept for name, path in paths.items() if (kept := _if_current(path))}
+    """Return every notebook executed. `output` keeps the runs of those that are self-contained."""
+    versions = installed_versions()
+    ways_out = {name: way_out(*job) for name, job in jobs.items()}
+    paths = {
+        name: output / "executed" / f"{_key(name, job, versions)}.ipynb"
+        for name, job in jobs.items()
+        if not ways_out[name]
+    }
+    done = {name: kept for name, path in paths.items() if (kept := _kept(path))}
     stale = _parts_in_turn([name for name in jobs if name not in done])
     print(f"Notebooks: {len(stale)} to execute, {len(done)} unchanged", flush=True)
 
     cores = resources.workers or joblib.cpu_count()
     at_once = max(1, min(cores, len(stale)))
     share = replace(resources, workers=cores // at_once, store=resources.store or output / "sweeps")
-    finished = joblib.Parallel(at_once, return_as="generator_unordered", batch_size=1)(
-        joblib.delayed(_execute_and_keep)(name, jobs[name], paths[name], share) for name in stale
-    )
+    work, items = partial(_timed, share), [(name, jobs[name]) for name in stale]
+    finished = in_new_processes(work, items, at_once) if at_once > 1 else map(work, items)
     for number, (name, execution, seconds) in enumerate(finished, start=1):
         done[name] = execution
+        # A warning may come from the machine or the cluster, and be gone the next time.
+        if name in paths and not (execution.error or notebooks.warnings(execution.notebook)):
+            write_atomically(paths[name], notebooks.as_bytes(execution.notebook))
         state = "stopped after" if execution.error else "ran in"
         print(f"[{number}/{len(stale)}] {name} {state} {seconds:.0f} s", flush=True)
+        if ways_out[name]:
+            print(f"    It runs every time, since it uses {ways_out[name]}.", flush=True)
         for cell in notebooks.code_cells(execution.notebook):
             for notice in re.findall(f"{REUSED}.*", notebooks.messages(cell)):
                 print(f"    {notice}", flush=True)
     return {name: _with_current_prose(done[name], job.source) for name, job in jobs.items()}
+
+
+def installed_versions() -> list[str]:
+    packages = (item.metadata for item in metadata.distributions())
+    return [sys.version, *sorted(f"{item['Name']} {item['Version']}" for item in packages)]
 
 
 def _parts_in_turn(names: list[str]) -> list[str]:
@@ -61,50 +77,24 @@ def _parts_in_turn(names: list[str]) -> list[str]:
     return [name for turn in zip_longest(*parts) for name in turn if name]
 
 
-def _key(name: str, job: Job) -> str:
+def _key(name: str, job: Job, versions: list[str]) -> str:
     cells = notebooks.code_cells(job.source)
     code = [(cell.source, cell.metadata.get("tags", [])) for cell in cells]
-    library = _library_behind(cell.source for cell in cells)
-    key = (name, code, sorted(job.parameters.items()), library, installed_versions())
+    imported = (name for cell in cells for name in names_imported_by(cell.source))
+    library = fingerprint(files_behind(imported))
+    key = (name, code, sorted(job.parameters.items()), library, versions)
     return hashlib.sha256(repr(key).encode()).hexdigest()
 
 
-def _library_behind(sources: Iterable[str]) -> str:
-    units: set[str] = set()
-    for source in sources:
-        # Execution will report a syntax error, with its place.
-        with suppress(SyntaxError):
-            units |= names_imported_by(TransformerManager().transform_cell(source))
-    return fingerprint(files_behind(units))
-
-
-def _inputs(files: Iterable[str]) -> dict[str, Any]:
-    """The state of the files that a run read, and of the library code that they import."""
-    digests = {file: user_files.digest(file) for file in files}
-    modules = (file for file, digest in digests.items() if digest and file.endswith(".py"))
-    texts = (decode_source(Path(file).read_bytes()) for file in modules)
-    return {"files": digests, "library": _library_behind(texts)}
-
-
-def _if_current(path: Path) -> Execution | None:
-    with suppress(FileNotFoundError, ValueError, KeyError):
-        notebook = notebooks.read(path)
-        inputs = notebook.metadata.pop("inputs")
-        if inputs == _inputs(inputs["files"]):
-            return Execution(notebook, None, inputs["files"])
+def _kept(path: Path) -> Execution | None:
+    with suppress(FileNotFoundError, ValueError):
+        return Execution(notebooks.read(path), None)
     return None
 
 
-def _execute_and_keep(
-    name: str, job: Job, path: Path, resources: Resources
-) -> tuple[str, Execution, float]:
-    started = time.monotonic()
-    execution = execute(job.source, job.parameters, resources, progress=False, folder=job.folder)
-    notebook, files = execution.notebook, execution.files_read
-    # A warning may come from the machine or the cluster, and be gone the next time.
-    if files is not None and not notebooks.warnings(notebook):
-        notebook.metadata["inputs"] = _inputs(files) | {"files": files}
-        write_atomically(path, notebooks.as_bytes(notebook))
+def _timed(resources: Resources, item: tuple[str, Job]) -> tuple[str, Execution, float]:
+    started, (name, (source, parameters, folder)) = time.monotonic(), item
+    execution = execute(source, parameters, resources, name=name, folder=folder, progress=False)
     return name, execution, time.monotonic() - started
 
 

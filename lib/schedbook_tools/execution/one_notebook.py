@@ -1,6 +1,6 @@
 """Executing one notebook with papermill, on this Python."""
 
-import json
+import hashlib
 import os
 import sys
 from collections.abc import Mapping
@@ -15,13 +15,16 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
-from schedbook.runs.user_files import Digests
+from schedbook.runs.store import RUN, discard
 from schedbook_tools import notebooks
-from schedbook_tools.execution import watcher
 
 _LONGEST_SOCKET_FOLDER = 90  # A socket's whole path must fit in 103 bytes.
 # Otherwise glibc hands each large array back to the system, and the next run pays for fresh pages.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
+# Imports make many objects, which Python would keep scanning, and scan again as the kernel exits.
+_SPARE_THE_COLLECTOR = (
+    "import atexit, gc; gc.set_threshold(100_000); _ = atexit.register(gc.freeze)"
+)
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,6 @@ class Resources:
 class Execution:
     notebook: NotebookNode
     error: str | None
-    files_read: Digests | None = None
 
 
 def execute(
@@ -51,14 +53,20 @@ def execute(
     parameters: Mapping[str, Any],
     resources: Resources,
     *,
+    name: str,
+    folder: Path | None,
     progress: bool,
-    folder: Path | None = None,
 ) -> Execution:
-    """Run a notebook. If a cell raises, the result holds the cells so far and says why.
+    """Run a notebook in `folder`. If a cell raises, the result holds the cells so far and says why.
 
-    With `progress`, each cell is saved as it ends, so that even a dead kernel leaves those.
-    The notebook may import modules from `folder`.
+    Until it ends well, its sweeps' pieces stay in the store for a run of the same `name` and
+    parameters. With `progress`, messages are passed on, bars too if a terminal shows them, and
+    each cell is saved as it ends, so that even a dead kernel leaves those.
     """
+    run = hashlib.sha256(repr((name, sorted(parameters.items()))).encode()).hexdigest()[:20]
+    bars = progress and sys.stderr.isatty()
+    quiet = {} if bars else {"TQDM_DISABLE": "1"}
+    environment = _KEEP_MEMORY | resources.environment() | quiet | {RUN: run}
 
     class OwnPython(AsyncKernelManager):
         def __init__(self, **options: Any) -> None:
@@ -72,15 +80,14 @@ def execute(
             return KernelSpecManager(kernel_dirs=[])
 
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            watching = {watcher.REPORT: str(report), watcher.FOLDER: str(folder or "")}
-            environment = _KEEP_MEMORY | resources.environment() | watching
-            await super().start_kernel(**options, env=environment, stderr=console)
+            options |= {"env": environment, "stderr": console, "cwd": folder}
+            await super().start_kernel(**options)
 
     error = None
     # Cells' output goes to the notebook. The kernel's own console matters only if it dies, and
     # otherwise holds noise, such as a traceback from a race in ipykernel's shutdown.
     with TemporaryDirectory() as scratch, TemporaryFile("w+", errors="replace") as console:
-        path, report = Path(scratch, "notebook.ipynb"), Path(scratch, "files.json")
+        path = Path(scratch, "notebook.ipynb")
         path.write_bytes(notebooks.as_bytes(source))
         try:
             papermill.execute_notebook(
@@ -93,9 +100,9 @@ def execute(
                 extra_arguments=[
                     "--log-level=CRITICAL",
                     "--HistoryManager.enabled=False",
-                    f"--ext={watcher.__name__}",
+                    f"--IPKernelApp.exec_lines={_SPARE_THE_COLLECTOR}",
                 ],
-                progress_bar=progress,
+                progress_bar=bars,
                 stderr_file=sys.stderr if progress else None,
                 request_save_on_cell_execute=progress,
                 start_timeout=300,
@@ -112,9 +119,10 @@ def execute(
                 raise
             error = "the kernel died: it was interrupted, or ran out of memory"
         notebook = notebooks.read(path)
-        files = json.loads(report.read_text()) if not error and report.exists() else None
+    if resources.store and not error:
+        discard(resources.store, run)
     # Papermill's notes hold timings and local paths, which would make equal runs differ.
     for holder in (notebook, *notebook.cells):
         holder.metadata.pop("papermill", None)
         holder.metadata.pop("execution", None)
-    return Execution(notebook, error, files)
+    return Execution(notebook, error)

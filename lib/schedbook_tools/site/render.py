@@ -12,9 +12,9 @@ import yaml
 from nbformat import NotebookNode
 
 from schedbook._core.source import PACKAGE, fingerprint
-from schedbook.runs.keys import installed_versions
 from schedbook_tools import notebooks
-from schedbook_tools.book import Book, read_yaml
+from schedbook_tools.book import Book
+from schedbook_tools.execution.changed_notebooks import installed_versions
 
 STAMP = ".sources"
 
@@ -24,7 +24,7 @@ def stage(book: Book, executed: Mapping[str, NotebookNode], folder: Path) -> Non
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(book.root / "book", folder / "book", copy_function=shutil.copyfile)
     shutil.copyfile(book.root / "_toc.yml", folder / "_toc.yml")
-    config = read_yaml(book.root / "_config.yml")
+    config = book.config()
     config.setdefault("execute", {})["execute_notebooks"] = "off"
     (folder / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
     for name, notebook in executed.items():
@@ -46,15 +46,15 @@ def _without_messages(outputs: list[NotebookNode]) -> list[NotebookNode]:
 
 
 def digest(staged: Path) -> str:
-    """A hash of all that shapes the site: the staged files, the library and the toolchain."""
-    library = fingerprint(
-        p for p in PACKAGE.parent.glob("schedbook*/**/*.*") if p.is_file() and p.suffix != ".pyc"
-    )
+    """A hash of all that shapes the site: the staged files, our code and the toolchain."""
+    packages = (PACKAGE, Path(__file__).parents[1])
+    files = (path for package in packages for path in package.rglob("[!.]*.*"))
+    code = fingerprint(path for path in files if path.is_file() and path.suffix != ".pyc")
     places = [
         os.environ.get(f"SCHEDBOOK_{name}") for name in ("SITE", "REPOSITORY", "LAUNCH_BRANCH")
     ]
     npm = bool(shutil.which("npm"))
-    total = hashlib.sha256(repr((library, installed_versions(), places, npm)).encode())
+    total = hashlib.sha256(repr((code, installed_versions(), places, npm)).encode())
     for path in sorted(path for path in staged.rglob("*") if path.is_file()):
         total.update(path.relative_to(staged).as_posix().encode() + path.read_bytes())
     return total.hexdigest()
