@@ -57,6 +57,15 @@ class Book:
         with (self.root / "book" / "claims.csv").open(encoding="utf-8-sig", newline="") as file:
             return {row["id"]: row["notebook"] for row in csv.DictReader(file)}
 
+    def unplaced_claims(self) -> list[str]:
+        """An objection to each listed claim whose notebook the book leaves out."""
+        names = self.notebooks()
+        return [
+            f"{notebook}: {id}: the notebook of this claim is not in _toc.yml"
+            for id, notebook in self.listed_claims().items()
+            if notebook not in names
+        ]
+
     def profile(self, profile: str, notebook: str) -> dict[str, Any]:
         """The parameters that a profile sets for a notebook. `quick` is the defaults."""
         within = Path(*Path(notebook).parts[1:]).with_suffix(".yaml")

@@ -69,13 +69,8 @@ def preview(book: Book, pages: Sequence[Path], settings: Settings) -> tuple[Path
 
 def approved(book: Book, settings: Settings) -> dict[str, NotebookNode]:
     """Every notebook of the book, executed. Raise `Refused` if any may not be published."""
-    names = book.notebooks()
-    executions, problems = judged(book, names, settings)
-    problems += [
-        f"{notebook}: {id}: the notebook of this claim is not in _toc.yml"
-        for id, notebook in book.listed_claims().items()
-        if notebook not in names
-    ]
+    executions, problems = judged(book, book.notebooks(), settings)
+    problems += book.unplaced_claims()
     if problems:
         raise Refused(problems)
     return {name: execution.notebook for name, execution in executions.items()}

@@ -13,6 +13,7 @@ from schedbook.evidence.cards import check_line
 from schedbook.evidence.standards import as_required, shortfalls
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
+from schedbook_tools.downloads.quotes import following, quoted_in
 from schedbook_tools.execution.figure_data import write_figures
 from schedbook_tools.execution.one_notebook import Resources, execute
 
@@ -48,6 +49,7 @@ def run(
         folder=path.resolve().parent,
         progress=True,
     )
+    execution.notebook.cells = following(execution.notebook.cells, quoted_in(execution.notebook))
     execution.notebook.metadata["schedbook"] = {"profile": profile}
     if execution.error:
         # Kept apart, so that a failed run does not replace an earlier good one.
