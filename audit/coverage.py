@@ -91,7 +91,8 @@ def misses(
 
 
 def missed(trials: Iterable[Trial]) -> float:
-    return float(np.mean([not one.low <= truth <= one.high for one, truth in trials]))
+    # With whole numbers the truth is often an end of the interval, but for rounding.
+    return float(np.mean([not one.low - 1e-9 <= truth <= one.high + 1e-9 for one, truth in trials]))
 
 
 def busy_queue(rng: np.random.Generator) -> dict[str, float]:

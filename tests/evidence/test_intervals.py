@@ -42,6 +42,10 @@ def test_a_skewed_mean_is_covered_where_students_interval_is_not(sign):
 def test_a_ratio_with_a_noisy_denominator_is_covered():
     one, other = np.random.default_rng(0).exponential(size=(2, 2000, 40))
     assert misses(map(ratio_interval, one * other, other), 1) <= 6
+    assert (
+        sum(np.isinf(found.high) for found in map(ratio_interval, one[:200] * other[:200], other))
+        <= 2
+    )
 
 
 def test_a_denominator_that_could_be_zero_gives_an_endless_ratio():

@@ -65,6 +65,21 @@ def test_a_ladder_needs_a_rival_on_the_same_data():
     assert "no rival" in problems(exact(False))[0]
 
 
+def test_a_ladder_of_whole_number_quantiles_is_covered():
+    def misses(rungs):  # The median is 1, and a sample's is often 0.
+        found = [
+            quantile_interval(size * rung, 0.5)
+            for size, rung in zip(np.log(SIZES), rungs, strict=True)
+        ]
+        tests = (exactly(found).rises_with(LOG, slope=slope, share=1) for slope in (1, None))
+        return any(
+            not low - 1e-9 <= 1 <= high + 1e-9
+            for low, high in (t.values["interval"] for t in tests)
+        )
+
+    assert sum(map(misses, np.random.default_rng(0).random((300, 6, 40)) < 0.55)) <= 1
+
+
 def test_a_quantiles_interval_covers_it():
     rng = np.random.default_rng(0)
     intervals = [quantile_interval(rng.exponential(size=400), 0.9) for _ in range(2000)]

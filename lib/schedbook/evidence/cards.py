@@ -151,7 +151,8 @@ def _tests(checks: list[Record]) -> str:
 
 
 def _folded(heading: str, body: str) -> str:
-    return f'<details><summary style="cursor:pointer">{heading}</summary>{body}</details>'
+    look = "cursor:pointer;display:list-item"
+    return f'<details><summary style="{look}">{heading}</summary>{body}</details>'
 
 
 def _row(badge: str, text: str) -> str:

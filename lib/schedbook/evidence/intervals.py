@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,7 +25,8 @@ _TOO_STEADY = (
 class Interval:
     """An estimate with its 99.9% interval, and the number of replications behind it.
 
-    Where the runs allow no interval it is endless, and `doubt` may say why.
+    Where the runs allow no interval it is endless, and `doubt` may say why. It is `stepped` if the
+    estimate could take only a few values within it, as a quantile of small whole numbers does.
     """
 
     estimate: float
@@ -33,13 +34,14 @@ class Interval:
     high: float
     replications: int
     doubt: str = field(default="", repr=False)
+    stepped: bool = field(default=False, repr=False)
 
     def through(self, monotone: Callable[[float], float]) -> "Interval":
         """Carry the interval through an increasing or a decreasing function."""
         if (self.low, self.high) == (-math.inf, math.inf):
             return _endless(monotone(self.estimate), self.replications, self.doubt)
         low, high = sorted([monotone(self.low), monotone(self.high)])
-        return Interval(monotone(self.estimate), low, high, self.replications)
+        return replace(self, estimate=monotone(self.estimate), low=low, high=high)
 
     def __str__(self) -> str:
         return f"{self.estimate:.4g} [{self.low:.4g}, {self.high:.4g}]"
@@ -92,20 +94,14 @@ def ratio_interval(numerators: ArrayLike, denominators: ArrayLike) -> Interval:
             return _endless(ratio, size, _TOO_STEADY)
     residuals, weights = (top - ratio * bottom) / bottom.mean(), bottom / bottom.mean()
     (spread, shared), (_, wobble) = np.cov(residuals, weights) / size
-
-    def end(arm: float) -> float:
-        # The root, on the arm's side, of d² = arm² (spread - 2 d shared + d² wobble).
-        if (room := 1 - arm**2 * wobble) <= 0:
-            return arm * math.inf
-        return float(
-            ratio + arm * (np.sqrt((arm * shared) ** 2 + room * spread) - arm * shared) / room
-        )
-
-    below, above = _arms(residuals)
-    low, high = end(-below), end(above)
-    if math.isinf(high - low):
+    # Fieller's ends lie at the roots d of d² = t² (spread - 2 d shared + d² wobble).
+    t = _student(size)
+    if (room := 1 - t**2 * wobble) <= 0:
         return _endless(ratio, size, "The mean denominator could be 0. Take more runs.")
-    return Interval(ratio, low, high, size)
+    errors = (np.sqrt((t * shared) ** 2 + room * spread) + np.array([t, -t]) * shared) / room
+    # A denominator that varies weights the runs unevenly, which hides more of their skewness.
+    below, above = (errors * _arms(residuals, hidden=float(weights.var()))).tolist()
+    return Interval(ratio, ratio - below, ratio + above, size)
 
 
 def proportion_interval(successes: int, trials: int) -> Interval:
@@ -160,7 +156,8 @@ def quantile_interval(samples: ArrayLike, rank: float) -> Interval:
     first, last = np.searchsorted(at_most, [_TAIL, 1 - _TAIL])
     low, high = np.concatenate([[-math.inf], ordered, [math.inf]])[[first, last + 1]].tolist()
     estimate = float(np.quantile(ordered, rank, method="inverted_cdf"))
-    return Interval(estimate, low, high, ordered.size)
+    steps = np.unique(ordered[(low <= ordered) & (ordered <= high)]).size
+    return Interval(estimate, low, high, ordered.size, stepped=steps <= 4)
 
 
 def combination(value: float, gradient: ArrayLike, parts: Sequence[Interval]) -> Interval:
@@ -168,15 +165,28 @@ def combination(value: float, gradient: ArrayLike, parts: Sequence[Interval]) ->
 
     `value` is the function at the estimates, and `gradient` its slope in each. Each end adds in
     quadrature the arms that pull its way, as in Zou and Donner's method, so skew carries over.
+    A stepped estimate is often out by a whole arm, so its arms are added in full.
     """
     least = min(part.replications for part in parts)
     pulls = np.array([[part.low - part.estimate, part.high - part.estimate] for part in parts])
     with np.errstate(invalid="ignore"):
         pulls = np.sort(np.asarray(gradient)[:, None] * pulls)
-    below, above = np.linalg.norm(pulls, axis=0)
+    stepped = np.array([part.stepped for part in parts])
+    below, above = np.linalg.norm(pulls[~stepped], axis=0) + np.abs(pulls[stepped]).sum(axis=0)
     if not math.isfinite(value + below + above):
         return _endless(value, least, max(part.doubt for part in parts))
     return Interval(float(value), float(value - below), float(value + above), least)
+
+
+def quotient(top: Interval, bottom: Interval) -> Interval:
+    """An interval that holds every ratio of a value in `top` to one in `bottom`."""
+    least = min(top.replications, bottom.replications)
+    with np.errstate(all="ignore"):
+        value = float(np.divide(top.estimate, bottom.estimate))
+        ends = np.divide.outer([top.low, top.high], [bottom.low, bottom.high])
+    if bottom.low <= 0 <= bottom.high or not np.isfinite(ends).all():
+        return _endless(value, least)
+    return Interval(value, float(ends.min()), float(ends.max()), least)
 
 
 def _one_per_run(samples: ArrayLike) -> Floats:
@@ -194,7 +204,7 @@ def _hardly_vary(values: Floats) -> bool:
     return exceptions < min(_LEAST_VARIED, values.size / 2)
 
 
-def _arms(deviations: Floats) -> tuple[float, float]:
+def _arms(deviations: Floats, hidden: float = 0) -> tuple[float, float]:
     """How many standard errors an interval reaches below a mean, and above it.
 
     A sample that lacks the rare large values has both a low mean and a low spread, so Student's
@@ -203,11 +213,16 @@ def _arms(deviations: Floats) -> tuple[float, float]:
     half a standard error. The 15 is fitted, to cover a lognormal mean (sigma 1) from 40 runs.
     """
     size = deviations.size
-    quantile, root = float(special.stdtrit(size - 1, 1 - _TAIL)), math.sqrt(size)
+    quantile, root = _student(size), math.sqrt(size)
     skewness = float(np.mean((deviations / deviations.std()) ** 3))
     lean = abs(skewness) + 15 / root * max(abs(skewness) - math.sqrt(6 / size) / 2, 0)
-    longer = quantile + lean * (2 * quantile**2 + 1) / (6 * root)
-    return (quantile, longer) if skewness > 0 else (longer, quantile)
+    step = (2 * quantile**2 + 1) / (6 * root)
+    shorter, longer = quantile + hidden * step, quantile + (hidden + lean) * step
+    return (shorter, longer) if skewness > 0 else (longer, shorter)
+
+
+def _student(replications: int) -> float:
+    return float(special.stdtrit(replications - 1, 1 - _TAIL))
 
 
 def _endless(estimate: float, replications: int, doubt: str = "") -> Interval:

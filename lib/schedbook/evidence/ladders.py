@@ -13,7 +13,7 @@ from schedbook._core import inputs
 from schedbook._core.inputs import Floats
 from schedbook._core.scalars import fraction
 from schedbook.evidence.findings import Finding, near, numerical
-from schedbook.evidence.intervals import Interval, combination, mean_interval
+from schedbook.evidence.intervals import Interval, combination, mean_interval, quotient
 
 LEAST_RUNGS, LEAST_SPAN = 4, 100
 
@@ -101,6 +101,10 @@ class Ladder:
             early = lower @ self.values
             ratio = upper @ self.values / early
             found = self._estimate(ratio, (upper - ratio * lower) / early)
+        if any(rung.stepped for rung in self.intervals):  # A step is too large to linearise.
+            found = quotient(
+                *(combination(w @ self.values, w, self.intervals) for w in (upper, lower))
+            )
         curve = self.values[:half].mean() + early * (growth - growth[:half].mean())
         return self._judge(found, 1, share, name, "ratio of slopes", curve)
 
