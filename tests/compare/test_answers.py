@@ -122,7 +122,6 @@ def test_sound_data_gets_no_warning_and_unsound_data_does():
         "is implausible": data.assign(arrival=data.arrival / 86400),
         "one instant": data.assign(arrival=5),
         "steps of 10": data.assign(arrival=data.arrival.round(-1)),
-        "longer than the whole log": data.assign(deadline=5000),
     }.items():
         (warning,) = compare_deadlines(changed).warnings
         assert words in warning

@@ -215,8 +215,8 @@ def test_most_rows_are_never_skipped(path, skip):
         ("ring.net", 12, 14),
         ("zero-weight.mtx", 3, 3),
         ("nested.graphml", 4, 4),
-        ('% no names\n*Vertices 3\n*Arcs\n1 2\n% a remark\n*Edges :2 "knows"\n2 3 0\n', 3, 2),
-        ('*Vertices 3\n1 "a"\n2 "a"\n3 "b c"\n*Matrix\n0 1 0\n0 0 1\n0 0 0\n', 3, 2),
+        ("%\n*Vertices 3\n1 a\n2 b\n3 c\n*Arcs\n1 2\n% a remark\n*Edges\n2 3 0\n", 3, 2),
+        ('*Vertices 3\n1 "a"\n2 "b"\n3 "b c"\n*Matrix\n0 1 0\n0 0 1\n0 0 0\n', 3, 2),
         ("1 2 5\n2 3 1\n3 1 2\n", 3, 3),
     ],
 )
@@ -251,9 +251,12 @@ def test_another_format_is_refused_as_such(path, content, options):
         read_network(path(content), **options)
 
 
-def test_lists_in_pajek_are_refused(path):
-    with pytest.raises(ValueError, match="it has vertices edgeslist"):
-        read_network(path("*Vertices 3\n*Edgeslist\n1 2 3\n"))
+@pytest.mark.parametrize(
+    "rest", ["1 a\n2 b\n3 c\n*Edgeslist\n1 2 3", "1 a\n2 a\n3 c\n*Arcs\n1 3", "*Edges\n1 2\n2 3"]
+)
+def test_pajek_that_networkx_would_misread_is_refused(path, rest):
+    with pytest.raises(ValueError, match=r"as Pajek.*(Edgeslist|must list 3 vertices)"):
+        read_network(path("*Vertices 3\n" + rest))
 
 
 def test_a_word_on_every_row_is_asked_about(path):

@@ -32,6 +32,7 @@ def saved(tmp_path):
         "10 1 0.5\n2  3 0.5\n1 2 7\n",
         "1E+01,1.0\n２,3\n1,2\n",
         PAIRS + "2,1\n3,3\n",
+        pytest.param("10 1 {}\n" * 5 + "1 2 {}\n2 3 {}\n" * 300, id="long"),
     ],
 )
 def test_a_saved_edge_list_reads_as_the_clean_one(saved, content):

@@ -28,6 +28,10 @@ def test_swim_keeps_every_job(read, content):
     assert any(note.endswith("one unit of map work: 1.") for note in trace.notes)
 
 
+def test_any_cell_of_swim_can_be_chosen(read):
+    assert read(SWIM, columns={"reduce": 6}, bytes_per_unit=1).reduce_work.tolist() == [7, 9, 0]
+
+
 def test_swim_from_a_dataframe(read, tmp_path):
     expected = lists(read(SWIM))
     assert lists(read_mapreduce(pd.read_table(tmp_path / "jobs.tsv", header=None))) == expected

@@ -87,14 +87,11 @@ def compare_deadlines(
         with in_own_units(rule, ticks, FACTS, WORDS) as own:
             return replay(servers=servers, policy=own)
 
-    def runs(servers: int) -> dict[str, deadlines.Outcome]:
-        found = {name: run_of(policies[name], servers) for name in policies if name not in twins}
-        return {name: found[twins.get(name, name)] for name in policies}
-
     shares: dict[int, dict[str, float]] = {}
     shown, outcomes = counts[0], dict[str, deadlines.Outcome]()
     for number in counts:
-        latest = runs(number)
+        found = {name: run_of(policies[name], number) for name in policies if name not in twins}
+        latest = {name: found[twins.get(name, name)] for name in policies}
         if target is None:
             outcomes = outcomes or latest
         elif all(max(row.values()) < target for row in shares.values()):
@@ -159,7 +156,6 @@ def compare_deadlines(
             *_relapses(by_servers, target),
             *odd,
             *plausible.coarse(trace.arrival, trace.service, trace.unit),
-            *plausible.long_deadlines(arrival, deadline),
             *plausible.cut_off(trace.service, trace.deadline, trace.unit),
             *hypotheses.too_few(len(arrival)),
         ),

@@ -86,13 +86,6 @@ def coarse(arrival: Floats, work: Floats, unit: str | None) -> list[str]:
     ]
 
 
-def long_deadlines(arrival: Floats, deadline: Floats) -> list[str]:
-    """Deadlines in too small a unit are never missed."""
-    if len(arrival) < FEWEST or not 0 < np.ptp(arrival) < deadline.min() < math.inf:
-        return []
-    return [f"{WARNING}Every deadline is longer than the whole log. Is it in the others' unit?"]
-
-
 def cut_off(service: Floats, deadline: Floats, unit: str | None) -> list[str]:
     """Look for a pile of durations at the deadline or at the top, with few past it."""
     top = float(np.quantile(service, 0.999))

@@ -8,17 +8,8 @@ from statistics import median_high
 import numpy as np
 import pandas as pd
 
-from schedbook.traces import tables
-from schedbook.traces.layouts import (
-    Layout,
-    Options,
-    Wanted,
-    by_position,
-    heading,
-    headings,
-    named_layout,
-    positions,
-)
+from schedbook.traces import layouts, tables
+from schedbook.traces.layouts import Layout, Options, Wanted, by_position, heading, headings
 from schedbook.traces.numerals import is_numeral
 from schedbook.traces.tables import Table
 from schedbook.traces.text import SEPARATORS, cells_of, grid, separator_of, top_lines
@@ -45,7 +36,7 @@ def edges_in_text(name: str, text: str, options: Options) -> Table:
     plain, comments = _COMMENT.subn("", text) if "#" in text or "%" in text else (text, 0)
     notes = [f"Lines that start with # or %, taken as comments: {comments:,}."] * bool(comments)
     usual = Wanted(_ENDS, (), options)
-    if options.columns and (layout := named_layout(text, usual)):
+    if options.columns and (layout := layouts.named_layout(text, usual)):
         return _checked(tables.from_lines(name, plain, layout, usual, notes))
     for (row, line), separator in product(enumerate(top_lines(text), 1), SEPARATORS):
         # Words in a sentence or a comment are no header, unless they are all that it has.
@@ -60,41 +51,35 @@ def edges_in_text(name: str, text: str, options: Options) -> Table:
     is_edge = (sum(map(bool, row)) > 1 or any(map(is_numeral, row)) for row in rows)
     skip = next((above for above, found in enumerate(is_edge) if found), 0)
     width = min(max(2, *map(len, rows)), _MOST_CELLS) + 1
-    cells = grid(name, plain, separator, skip, width, notes).set_axis(positions(width), axis=1)
+    cells = grid(name, plain, separator, skip, width, notes).rename(columns=lambda n: int(n) + 1)
     table = Table(name, {}, cells.index, separator, notes, options)
+    if cells.empty:
+        raise ValueError(f"{name} has no nodes")
     if not options.columns:
         _refuse_other_shapes(table, cells.to_numpy())
         usual = Wanted(_ENDS, (), replace(options, columns={"source": 1, "target": 2}))
     tables.collect(table, cells, usual, name, rows[skip])
-    if any(map(any, rows[:skip])):
-        table.notes.append(f"What lies above row {skip + 1} is taken as a title.")
+    notes += [f"What lies above row {skip + 1} is a title."] * any(map(any, rows[:skip]))
     return _checked(table)
 
 
 def _refuse_other_shapes(table: Table, cells: np.ndarray) -> None:
     """The first two cells of each row of a matrix, or of lists of neighbours, are no edges."""
-    if not len(cells):
-        raise ValueError(f"{table.name} has no nodes")
-    widths, first = (cells != "").sum(axis=1), [*filter(None, cells[0])]
+    widths, (rows, first) = (cells != "").sum(axis=1), (len(cells), cells[0])
     width = max(2, median_high(widths.tolist()))
-    odd, rows = (widths != width) & (widths > 1), len(cells)
+    odd = (widths != width) & (widths > 1)
     zeros = all(re.fullmatch(r"0*\.?0*", cell) for cell in cells.diagonal()[1:width])
     square = rows > 2 and width - rows in (0, 1) and (width > 4 or zeros)
-    counts = rows > 4 and str(rows - 1) in first[:3] and first[0].isdecimal()
+    # METIS starts with the number of nodes, and gives each a row.
+    counted = first[0] == str(rows - 1) and (odd.any() or (rows > 4 and first[0] == first[1]))
+    if square or counted or width > _MOST_CELLS or odd.mean() > 0.1:
+        shape = "it looks like a matrix, or its rows differ in length"
+        raise ValueError(f"{table.name} is not a list of edges: {shape}. {FORMATS}")
     same_word = (len(set(end)) == 1 and not is_numeral(end[0]) for end in cells.T[:2])
-    if square or width > _MOST_CELLS:
-        shape = "its rows look like those of a matrix"
-    elif odd.mean() > 0.1 or (odd.any() and counts):
-        shape = f"rows {table.rows[odd.argmin()]} and {table.rows[odd.argmax()]} differ in length"
-    elif counts and int(first[0]) == len(set(cells[1:, :2].ravel())):
-        shape = f"row {table.rows[0]} seems to count the nodes and the rows below it"
-    elif width > 2 and rows > 1 and any(same_word):
+    if width > 2 and rows > 1 and any(same_word):
         cause = "every row has the same word, which may be no node"
-        raise ValueError(f"{table.name}: {cause}. {by_position(_ENDS, first)}")
-    else:
-        table.notes += ["With no header, an edge is the first two cells of its row."] * (width > 2)
-        return table.forbid("", odd, f"it does not have {width} cells, as the others do")
-    raise ValueError(f"{table.name} is not a list of edges, one to a row: {shape}. {FORMATS}")
+        raise ValueError(f"{table.name}: {cause}. {by_position(_ENDS, first[:width])}")
+    table.forbid("", odd, f"it does not have {width} cells, as the others do")
 
 
 def _naming(header: list[str], options: Options) -> Wanted | None:

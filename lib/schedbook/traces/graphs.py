@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-import shlex
+from contextlib import suppress
 from io import BytesIO
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
@@ -20,21 +20,16 @@ if TYPE_CHECKING:  # Only one model needs NetworkX, and it is slow to import.
 
 MOST_NODES, MOST_MARKUP_BYTES = 10**6, 50 * 10**6
 
-# What a file's name ends in, or else what a line near its top starts with.
-_SIGNS = {
+# What a file's name ends in, and what a line near its top starts with.
+_READ = {
     "GraphML": ("graphml|xml", r".*<graphml\b"),
     "GML": ("gml", r"graph\s*\["),
     "Pajek": ("paj", r"\*vertices\s"),
-    "DOT": ("dot|gv", r"(strict )?(di)?graph\b[^\n]*\s*\{(?!['}])"),
-    "DIMACS": ("col|clq|dimacs", r"p (edges?|col|sp|max|min|tw) +\d+ +\d+\s*$"),
-    "METIS": ("graph|metis", "(?!)"),
-    "an adjacency list": ("adjlist", "(?!)"),
-    "TGF": ("tgf", "(?!)"),
-    "UCINET's DL": ("dl", r"dl[\s,]+n ?="),
-    "GDF": ("gdf", "nodedef>"),
-    "XML": ("gexf", r"<(\?xml|gexf)"),
-    "JSON": ("jsonl?", r'(\[\s*)?\{\s*"|\[\s*\['),
 }
+_OTHERS = (
+    "dot|gv|col|clq|graph|metis|adjlist|tgf|dl|gdf|gexf|json",
+    r"<\?xml|[\[{]\s*[\[{\"]|.*\{\n|p (edge|col|sp) ",
+)
 
 
 def graph_in(path: files.File) -> nx.Graph | None:
@@ -43,18 +38,15 @@ def graph_in(path: files.File) -> nx.Graph | None:
 
     name, data = files.name_of(path), files.read_bytes(path, files.MOST_BYTES)
     top = "" if ".xlsx" in name.lower() else data[:4000].decode("utf-8-sig", "replace")
-    shown = [
-        kind for kind, (_, start) in _SIGNS.items() if re.search(rf"(?im)^[ \t]*({start})", top)
-    ]
-    named = [
-        kind
-        for kind, (end, _) in _SIGNS.items()
-        if re.search(rf"(?i)\.({end})(\.(gz|bz2|xz|zip))?$", name)
-    ]
-    if not (kind := next(iter(named + shown), None)):
+
+    def fits(end: str, start: str) -> bool:
+        named = re.search(rf"(?i)\.({end})(\.(gz|bz2|xz|zip))?$", name)
+        return bool(named or re.search(rf"(?im)^[ \t]*({start})", top.replace("\r", "\n")))
+
+    if not (kind := next((kind for kind in _READ if fits(*_READ[kind])), None)):
+        if fits(*_OTHERS):
+            raise ValueError(f"{name} is in a format that we do not read. {FORMATS}")
         return None
-    if kind not in ("GraphML", "GML", "Pajek"):
-        raise ValueError(f"{name} looks like {kind}, which we do not read. {FORMATS}")
     within(name, len(data), MOST_MARKUP_BYTES, "bytes")
     within(name, re.subn(rb"\bnode\s*\[|<node\s", b"", data)[1], MOST_NODES, "nodes")
     text = "" if kind == "GraphML" else files.read_text(path)
@@ -82,30 +74,18 @@ def _from_graphml(data: bytes) -> nx.Graph:
 
 
 def _from_pajek(text: str) -> nx.Graph:
-    """NetworkX takes any line below the first edge for an edge, so the others are checked here."""
+    """NetworkX would take comments and lists of neighbours for edges, and merge equal labels."""
     import networkx as nx
 
-    lines = [line for line in map(str.strip, text.split("\n")) if line[:1] not in "%"]
-    heads = [line.lower().split() for line in lines if line[0] == "*"]
-    parts = " ".join(head[0] for head in heads).replace("*", "").removeprefix("network ")
-    if not re.fullmatch("vertices(( edges| arcs)*| matrix)", parts):
-        raise ValueError(f"we read vertices with edges, arcs or a matrix, and it has {parts}")
-    size = int(next(head[1] for head in heads if head[0] == "*vertices"))
+    size = int(re.findall(r"(?i)\*vertices\s+(\d+)", text)[0])
     within("it", size, MOST_NODES, "nodes")
-    start = next(k for k, line in enumerate(lines) if line.lower().startswith("*vertices")) + 1
-    end = next((k for k in range(start, len(lines)) if lines[k][0] == "*"), len(lines))
-    # A vertex needs no line, and its label need not be its own.
-    labels = dict((shlex.split(line) * 2)[:2] for line in lines[start:end])
-    numbered = [f"*vertices {size}", *(f"{k} {k}" for k in range(1, size + 1))]
-    graph = nx.parse_pajek(
-        numbered + [line.split()[0] if line[0] == "*" else line for line in lines[end:]]
-    )
-    if len(graph) > size:
-        raise ValueError(
-            f"an edge ends at {[*graph][size]}, which is none of its {size:,} vertices"
-        )
-    nx.set_node_attributes(graph, labels, "label")
-    return graph
+    if other := re.search(r"(?im)^\s*(\*(?!(network|vertices|edges|arcs|matrix)\b)\w+)", text):
+        raise ValueError(f"we do not read its section {other[1]}")
+    lines = [line for line in map(str.strip, text.split("\n")) if line[:1] not in "%"]
+    with suppress(ValueError, StopIteration):
+        if len(graph := nx.parse_pajek(lines)) == size:
+            return graph
+    raise ValueError(f"it must list {size:,} vertices with different labels, and join only those")
 
 
 def matrix_in(name: str, text: str) -> tuple[list[str], Integers]:

@@ -115,7 +115,7 @@ class Wanted(NamedTuple):
         )
 
 
-def by_position(names: Sequence[str], row: Sequence[object]) -> str:
+def by_position(names: Sequence[str], row: Any) -> str:
     """Advice on choosing these columns among the cells of a row."""
     cells = ", ".join(f"{place} is {quoted(cell, 30)}" for place, cell in enumerate(row[:30], 1))
     advice = setting("columns", dict.fromkeys(names, "N"))
@@ -131,11 +131,6 @@ def headings(line: str, separator: str) -> list[str]:
     """The names in a line, before which NumPy writes a #."""
     line = re.sub(r" (?=[(\[])", "", line) if separator == " " else line
     return [heading(cell) for cell in cells_of(line.lstrip("# "), separator)]
-
-
-def positions(width: int) -> list[str]:
-    """What stands in for a header."""
-    return [str(place + 1) for place in range(width)]
 
 
 def named_layout(text: str, wanted: Wanted) -> Layout | None:
@@ -163,7 +158,7 @@ def unnamed_layout(text: str) -> Layout:
     width, header = median_high(map(len, rows.values())), None
     for place, cells in rows.items():
         if 2 * len(cells) > width and any(map(_VALUE.match, cells)) and lines[place][0] != "#":
-            return header or Layout(separator, positions(width), place, headed=False)
+            return header or Layout(separator, [str(n + 1) for n in range(width)], place, False)
         if 2 * sum(map(bool, cells)) > width and any(cell[:1].isalpha() for cell in cells):
             header = Layout(separator, headings(lines[place], separator), place + 1)
     return Layout(separator, headings(lines[min(rows)], separator), min(rows) + 1)

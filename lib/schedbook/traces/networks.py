@@ -95,9 +95,8 @@ def read_weights(source: Source, network: Network | None = None, **options: Any)
 
     def bare(text: str) -> Layout | None:
         first = text.lstrip().partition("\n")[0].strip(' "')
-        return (
-            Layout("\t", ["weight"], 0, False) if is_numeral(first) and not told.columns else None
-        )
+        alone = is_numeral(first) and not told.columns
+        return Layout("\t", ["weight"], 0, headed=False) if alone else None
 
     told = options_of(options, ["columns", "skip_bad_rows", "decimal"])
     table = table_of(source, Wanted(["weight"], ["node"], told), bare)

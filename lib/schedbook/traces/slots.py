@@ -41,21 +41,18 @@ def read_mapreduce(
     `bytes_per_unit` of work in a slot: by default 1, or 64 MiB in a SWIM trace.
     """
     slot, size, told = amount("slot", slot, positive=True), bytes_per_unit, options_of(options)
+    frame = isinstance(source, pd.DataFrame) and not told.columns
     top = source.iloc[:1].to_csv(index=False) if isinstance(source, pd.DataFrame) else ""
-    if (
-        isinstance(source, pd.DataFrame)
-        and not told.columns
-        and _swim_layout(top)
-        and not named_layout(top, Wanted(_COLUMNS))
-    ):
+    if frame and _swim_layout(top) and not named_layout(top, Wanted(_COLUMNS)):
         if re.match(r"(?i)job\d+,", top):
             raise ValueError("the DataFrame has a job for its header: read it with header=None")
-        source = source.iloc[:, :6].set_axis(_SWIM, axis=1)
+        source = pd.DataFrame(source).iloc[:, :6].set_axis(_SWIM, axis=1)
     table = table_of(source, Wanted(_COLUMNS, (), told), _swim_layout)
-    usual = SWIM_BYTES_PER_UNIT if (swim := _SWIM[0] in table.unused) else 1
+    cells = {**table.unused, **table.columns}
+    usual = SWIM_BYTES_PER_UNIT if (swim := _SWIM[0] in cells) else 1
     unit = amount("bytes_per_unit", usual if size is None else size, positive=True)
     if swim:  # A missing cell would shift the others.
-        shifted = [not is_numeral(str(cell).strip()) for cell in table.unused["output"]]
+        shifted = [not is_numeral(str(cell).strip()) for cell in cells["output"]]
         table.forbid("", shifted, "a SWIM job is a name and five numbers")
     mark = decimal_mark(table, table.columns, told.decimal)
     times, time_unit = in_one_unit(table, mark, [])
