@@ -49,8 +49,8 @@ sphinx:
   config:
     html_static_path: [book/_static]
     html_css_files: [schedbook.css]
-    html_js_files: [schedbook.js]
-    html_show_search_summary: false
+    html_js_files: [schedbook.js, search.js]
+    html_show_search_summary: false # search.js shows excerpts, and fetches only those in view.
     html_theme_options:
       navbar_persistent: []
     html_context:

@@ -23,7 +23,8 @@ class BorrowedPlot(SphinxDirective):
         plots = [r for r in records if r["kind"] == "figure" and words in r["caption"]]
         if len(plots) != 1:
             raise self.error(f"{name} has {len(plots)} plots whose caption holds {words!r}")
-        return [nodes.container("", *doctree.plot(plots[0], _image), classes=["sb-figure"])]
+        figure = [*doctree.plot(plots[0], _image), doctree.small(plots[0]["caption"])]
+        return [nodes.container("", *figure, classes=["sb-figure"])]
 
 
 def _image(svg: str) -> nodes.image:

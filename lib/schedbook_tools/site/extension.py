@@ -18,6 +18,7 @@ from schedbook_tools.site import doctree, limits, live, notes, recorded, referen
 from schedbook_tools.site.borrowed_plot import BorrowedPlot
 from schedbook_tools.site.page_layout import FoldSolutionCode, SetUpLast
 from schedbook_tools.site.print_layout import PrintLayout
+from schedbook_tools.site.search import PlainWords
 
 
 def state_profile_and_seed(app: Sphinx, document: nodes.document) -> None:
@@ -95,6 +96,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_transform(FoldSolutionCode)
     app.add_transform(SetUpLast)
     app.add_post_transform(PrintLayout)
+    app.add_search_language(PlainWords)
     app.connect("config-inited", offer_launch_buttons)
     app.connect("doctree-read", state_profile_and_seed)
     app.connect("env-updated", recorded.load)
