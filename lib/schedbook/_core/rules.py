@@ -130,23 +130,3 @@ def _taking_values(rule: Rule, parameters: list[inspect.Parameter], names: list[
         return rule(*[facts.pop(name, default) for name, default in by_place.items()], **facts)
 
     return call
-
-
-def wanted_by(rule: Rule, visible: Collection[str]) -> list[str]:
-    return Asker(rule, visible).wants
-
-
-def guarded(rule: Rule, visible: Collection[str], words: Collection[str] = ()) -> Rule:
-    ask = Asker(rule, visible, words)
-
-    def wrapper(**facts: Any) -> Any:
-        return ask(facts)
-
-    parameters = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY) for name in ask.wants]
-    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    wrapper.__name__ = ask.name
-    return wrapper
-
-
-def answers_from(rule: Rule, columns: Mapping[str, Any], words: Collection[str]) -> list[Any]:
-    return Asker(rule, columns, words).about_all({k: v.tolist() for k, v in columns.items()})
