@@ -47,7 +47,8 @@ binomial_interval = cache(proportion_interval)
 
 def as_trial(finding: Finding) -> Trial:
     values = finding.values
-    return Interval(values["measured"], *values["interval"], 0), values["predicted"]
+    low, high = values["interval"]
+    return Interval(values["measured"], low, high, values["replications"]), values["predicted"]
 
 
 def every_kind(

@@ -1,7 +1,8 @@
 """`make seeds`: run the book on fresh seeds, and list every outcome that is not as required.
 
 With --starve, cut every count of replications and paths to three. Then no cell may raise, and
-every simulated check must be inconclusive.
+every simulated check must be inconclusive. Solver queries draw nothing, so they must still come out
+as required.
 """
 
 import secrets
@@ -12,6 +13,7 @@ from typing import Any
 
 import click
 
+from schedbook.evidence.standards import as_required
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
 from schedbook_tools.execution import ledger
@@ -31,17 +33,20 @@ def job(name: str, seed: int, starve: bool) -> Job:
     return Job(source, chosen)
 
 
-def simulated_checks(run: Execution) -> list[dict[str, Any]]:
+def checks_by(method: str, run: Execution) -> list[dict[str, Any]]:
     checks = (item["check"] for item in notebooks.records(run.notebook) if item["kind"] == "check")
-    return [check for check in checks if check["method"] == "simulation"]
+    return [check for check in checks if check["method"] == method]
 
 
 def overconfidence(name: str, run: Execution) -> Iterator[str]:
     if run.error:
         yield f"{name}: {run.error}"
-    for check in simulated_checks(run):
+    for check in checks_by("simulation", run):
         if check["outcome"] != "inconclusive":
             yield f'{name}: "{check["name"]}" came out {check["outcome"]} though starved'
+    for check in checks_by("solver", run):
+        if not as_required(check):
+            yield f'{name}: the query "{check["name"]}" came out {check["outcome"]}'
 
 
 @click.command(help=__doc__)
@@ -64,10 +69,10 @@ def main(pages: tuple[Path, ...], count: int, given: tuple[int, ...], starve: bo
                 else ledger.objections(name, run, BOOK.listed_claims())
             )
         ]
-        simulated = sum(len(simulated_checks(run)) for run in runs.values())
-        summary = (
-            f"Seed {seed}: {simulated} simulated checks and controls, {len(problems)} problems."
-        )
+        simulated = sum(len(checks_by("simulation", run)) for run in runs.values())
+        solved = sum(len(checks_by("solver", run)) for run in runs.values())
+        tests = f"{simulated} simulated checks and controls, {solved} solver queries"
+        summary = f"Seed {seed}: {tests}, {len(problems)} problems."
         click.echo("\n".join([*problems, summary]))
         total += len(problems)
     sys.exit(total > 0)

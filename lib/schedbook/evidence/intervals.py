@@ -201,7 +201,7 @@ def _hardly_vary(values: Floats) -> bool:
     ordered = np.sort(values[~np.isnan(values)])
     usual = ordered[ordered.size // 2]
     exceptions = np.count_nonzero(np.abs(ordered - usual) > 1e-12 * abs(usual))
-    return exceptions < min(_LEAST_VARIED, values.size / 2)
+    return int(exceptions) < min(_LEAST_VARIED, values.size / 2)
 
 
 def _arms(deviations: Floats, hidden: float = 0) -> tuple[float, float]:

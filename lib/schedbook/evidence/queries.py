@@ -53,7 +53,7 @@ def solver(
         inputs.count("effort", effort, least=1),
     )
     opening = f"Premises: {'; '.join(kept) or 'none'}." + f" Dropped: {without}." * bool(without)
-    values = {"premises": list(kept), "solver": f"Z3 {z3.get_version_string()}"}
+    values: dict[str, Any] = {"premises": list(kept), "solver": f"Z3 {z3.get_version_string()}"}
 
     answer, found = _search([*kept.values(), denial], effort)
     if answer == "sat":
