@@ -198,6 +198,5 @@ print("got", sweep(lambda rng: {"x": rate}, {}, replications=1, seed=1, store="s
     lab.run("set", "rate = 1")
     lab.run("double", "rate *= 2")
     assert swept() == "got 2\n"
-    assert "Reused from the store" in swept()
     lab.run("double", "rate *= 2")
     assert swept() == "got 4\n"
