@@ -83,9 +83,10 @@ def _mark(label: str, attempts: Sequence[Submission], wanted: Any, tolerance: fl
 
 def _readings(script: Script, label: str, wanted: Floats, tolerance: float) -> Iterator[Mark]:
     reach = leeway(wanted, tolerance)
-    texts = [("printed", text) for text in script.printed.get(label, [])]
-    texts += [("typed", script.typed[label])] if label in script.typed else []
-    for how, text in texts:
+    texts = dict.fromkeys(script.printed.get(label, []), "printed")
+    if label in script.typed:
+        texts.setdefault(script.typed[label], "typed")
+    for text, how in texts.items():
         given = _numbers(text)
         if given.shape == wanted.shape and np.isfinite(given).all():
             right = bool((abs(given - wanted) <= reach).all())
