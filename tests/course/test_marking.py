@@ -123,6 +123,12 @@ def test_the_first_part_of_a_path_that_names_anyone_says_who_sent_it(path, statu
     assert [result.status for result in results] == statuses
 
 
+def test_a_notebook_without_its_ticket_is_left_to_the_instructor():
+    results, _ = marked({"s1001.ipynb": {"cells": [new_code_cell(RIGHT)]}})
+    assert results[0].status == "not marked"
+    assert "it has no ticket" in results[0].notes[0]
+
+
 def test_a_receipt_raises_no_note_and_no_points_make_nothing_right():
     key = Key.read(RELEASED)
     key.questions[LABEL].points = 0

@@ -65,7 +65,7 @@ def mark(key: Key, files: Iterable[File]) -> tuple[list[Result], list[Submission
 
 def _mark(label: str, attempts: Sequence[Submission], wanted: Any, tolerance: float) -> Mark:
     """Judge every reading of the answer. There is a mark only if they all earn the same."""
-    readings, causes = [], {}
+    readings, causes = [], dict[str, None]()
     for attempt in attempts:
         where = f" in {attempt.path} of {attempt.saved}" * (len(attempts) > 1)
         for reading in _readings(attempt.script, label, np.squeeze(wanted), tolerance):

@@ -30,7 +30,7 @@ def to_look_at(results: Sequence[Result], files: Sequence[Submission]) -> Iterat
     for result in results:
         if result.notes or not result.attempts:
             yield " ".join([f"{result.paper.student}: {result.status}.", *result.notes])
-    yield from (f"{file.path} was {file.outcome}." for file in files if file.is_stray)
+    yield from (f"{file.path} was {file.outcome}." for file in files if not file.sender)
 
 
 def _gradebook(key: Key, results: Sequence[Result]) -> Iterator[list[object]]:

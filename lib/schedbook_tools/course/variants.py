@@ -29,7 +29,6 @@ _IMPORTS = {
 class Variant(NamedTuple):
     """`numbers` is code that sets them. A written exercise has no `answer` and no `tolerance`."""
 
-    seed: int
     numbers: str
     answer: Any = None
     tolerance: float | None = None
@@ -66,14 +65,14 @@ class Variants:
             namespace["exercise_seed"] = int(hashlib.sha256(b"%d" % seed).hexdigest()[:8], 16)
         numbers = _as_code({name: namespace[name] for name in self._given})
         if not self._marked:
-            return Variant(seed, numbers)
+            return Variant(numbers)
         self._run(self._marked, namespace)
         if len(calls) != 1:
             raise ValueError(f"{self.exercise.label}: it must call self_check exactly once")
         [(answer, expected, tolerance)] = calls
         if not _agree(answer, expected, tolerance):
             raise Disagreement(f"{self.exercise.label}: the solution fails with seed {seed}")
-        return Variant(seed, numbers, expected.tolist(), max(tolerance, STUDENTS_TOLERANCE))
+        return Variant(numbers, expected.tolist(), max(tolerance, STUDENTS_TOLERANCE))
 
     def differs(self, numbers: str, answer: Any) -> str:
         """How the exercise has changed, if it has, since it gave these numbers this answer."""
