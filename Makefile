@@ -3,7 +3,7 @@ PROFILE ?= quick
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: book first pdf test bench mutants seeds versions lint serve lab pins
+.PHONY: book first pdf test bench mutants record seeds versions lint serve lab pins
 
 book: $(READY)
 	$(BIN)/schedbook build --profile $(PROFILE)
@@ -23,6 +23,9 @@ bench: $(READY)
 
 mutants: $(READY)
 	$(BIN)/python -m audit.mutants
+
+record: $(READY)
+	$(BIN)/schedbook record
 
 seeds: $(READY)
 	$(BIN)/python -m audit.seeds

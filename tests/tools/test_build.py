@@ -224,6 +224,16 @@ def test_stock_jupyter_book_gives_the_same_pages(built):
     assert results() == ours
 
 
+def test_stock_jupyter_book_refuses_a_failed_check_and_leaves_the_site_whole(built):
+    before = files_in(site(built))
+    write_page(built, CHECK.replace("2", "5"), CONTROL)
+    for _ in range(2):
+        run = command(built, "jupyter-book", "build", ".")
+        assert run.returncode != 0
+        assert 'check "sums add up" came out fail' in run.stderr
+    assert files_in(site(built)) == before
+
+
 def test_launch_buttons_wait_for_a_repository_address(built):
     assert "mybinder.org" not in (site(built) / HTML_PAGE).read_text("utf-8")
     config = built / "_config.yml"

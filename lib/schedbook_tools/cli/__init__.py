@@ -132,6 +132,22 @@ def run(
 
 
 @schedbook.command()
+@click.argument("notebooks", nargs=-1, type=_EXISTING_FILE)
+@click.option("--workers", type=click.IntRange(min=1), help="Cores to use [default: all].")
+def record(notebooks: tuple[Path, ...], workers: int | None) -> None:
+    """Run the full profile, and keep its ladders in book/long-runs.json.
+
+    With no NOTEBOOKS, it runs those whose record is missing or out of date.
+    """
+    from schedbook_tools.book import Book
+    from schedbook_tools.long_runs import record_runs
+
+    book = Book.around(Path.cwd())
+    for line in record_runs(book, [book.name_of(path) for path in notebooks], workers):
+        click.echo(line)
+
+
+@schedbook.command()
 @_run_options
 @_seed_option
 def pdf(profile: str, seed: int | None, **options: Any) -> None:

@@ -14,7 +14,7 @@ from schedbook._core.files import write_atomically
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
 from schedbook_tools.downloads import Site, portable
-from schedbook_tools.site import doctree, limits, live, notes, recorded, reference, summaries
+from schedbook_tools.site import doctree, gate, limits, live, notes, recorded, reference, summaries
 from schedbook_tools.site.borrowed_plot import BorrowedPlot
 from schedbook_tools.site.page_layout import FoldSolutionCode, SetUpLast
 from schedbook_tools.site.print_layout import PrintLayout
@@ -90,6 +90,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
         app.add_directive(name, summaries.SummaryDirective)
     app.add_directive("plot", BorrowedPlot)
     app.add_config_value("schedbook_caveats", {}, "env")
+    gate.connect(app)
     live.connect(app)
     notes.connect(app)
     reference.connect(app)

@@ -26,6 +26,7 @@ def stage(book: Book, executed: Mapping[str, NotebookNode], folder: Path) -> Non
     shutil.copyfile(book.root / "_toc.yml", folder / "_toc.yml")
     config = book.config()
     config.setdefault("execute", {})["execute_notebooks"] = "off"
+    config.setdefault("sphinx", {}).setdefault("config", {})["schedbook_judged"] = True
     (folder / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
     for name, notebook in executed.items():
         for cell in notebooks.code_cells(notebook):

@@ -1,0 +1,81 @@
+"""Running the `full` profile, and keeping its ladders in the book."""
+
+import os
+import platform
+from collections.abc import Iterator, Sequence
+
+import joblib
+
+from schedbook._core.display import Record
+from schedbook_tools import notebooks
+from schedbook_tools.book import Book
+from schedbook_tools.build import Refused
+from schedbook_tools.execution import ledger, record
+from schedbook_tools.execution.one_notebook import Resources, execute
+
+_KEPT = ("sizes", "values", "intervals", "curve", "measured")
+
+
+def record_runs(book: Book, names: Sequence[str], workers: int | None) -> Iterator[str]:
+    """Record the named notebooks, or else all with a profile whose record is missing or old.
+
+    Each runs on one core, and is written as it ends. One whose checks object is not recorded.
+    """
+    profiled = [name for name in book.notebooks() if book.profile("full", name)]
+    runs = {name: run for name, run in record.read(book.root).items() if name in profiled}
+    if unfit := [name for name in names if name not in profiled]:
+        raise ValueError(f"{unfit[0]} has no `full` profile, or is not in _toc.yml")
+    names = names or [
+        name
+        for name in profiled
+        if runs.get(name, {}).get("code") != record.code_of(notebooks.read(book.root / name))
+    ]
+    origin, objections = {"commit": record.commit_of(book.root), "machine": _machine()}, []
+    parallel = joblib.Parallel(workers or -1, return_as="generator_unordered", batch_size=1)
+    for name, run, problems in parallel(joblib.delayed(_long_run)(book, name) for name in names):
+        objections += problems
+        if not problems:
+            runs[name] = origin | run
+            record.write(book.root, runs)
+            yield f"{name}: {len(run['ladders'])} ladders, in {run['cpu_seconds']} s of CPU time"
+    if objections:
+        raise Refused(objections)
+
+
+def _long_run(book: Book, name: str) -> tuple[str, Record, list[str]]:
+    source = notebooks.read(book.root / name)
+    code, before = record.code_of(source), _cpu_of_children()
+    parameters = notebooks.checked_parameters(source, book.profile("full", name))
+    # With no store nothing is resumed, so the CPU time is that of the whole run.
+    folder = (book.root / name).parent
+    run = execute(
+        source, parameters, Resources(workers=1), name=name, progress=False, folder=folder
+    )
+    ladders = {
+        title: {field: _rounded(check["ladder"][field]) for field in _KEPT}
+        for claim in ledger.claims_in(notebooks.records(run.notebook), name)
+        for title, check in record.named_ladders(claim)
+        if check["role"] == "check"
+    }
+    facts = {
+        "code": code,
+        "seed": notebooks.parameters(run.notebook).get("seed"),
+        "cpu_seconds": round(_cpu_of_children() - before),
+        "ladders": ladders,
+    }
+    return name, facts, ledger.objections(name, run, book.listed_claims())
+
+
+def _rounded(value: object) -> object:
+    if isinstance(value, list):
+        return [_rounded(item) for item in value]
+    return float(f"{value:.6g}") if isinstance(value, float) else value
+
+
+def _cpu_of_children() -> float:
+    return os.times().children_user + os.times().children_system
+
+
+def _machine() -> str:
+    system = f"{platform.system()} on {platform.machine()}"
+    return f"{system}, {joblib.cpu_count()} cores, Python {platform.python_version()}"
