@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from schedbook._core.files import write_new_files
 from schedbook_tools.book import Book
+from schedbook_tools.folders import refuse_to_overwrite, write_all
 
 _TEMPLATE = Path(__file__).with_suffix(".ipynb")
 
@@ -16,5 +16,6 @@ def new_page(book: Book, name: str) -> Path:
     if not re.fullmatch(r"[a-z][a-z0-9-]*/[a-z0-9][a-z0-9-]*", id):
         raise ValueError(f"{name!r} must be small letters, digits and hyphens, as in mine/urgency")
     path = book.root / "notebooks" / f"{id}.ipynb"
-    write_new_files({path: _TEMPLATE.read_bytes().replace(b"PART/PAGE", id.encode())})
+    refuse_to_overwrite([path])
+    write_all({path: _TEMPLATE.read_bytes().replace(b"PART/PAGE", id.encode())})
     return path

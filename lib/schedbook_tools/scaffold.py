@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from schedbook._core.files import write_new_files
 from schedbook._core.source import PACKAGE
+from schedbook_tools.folders import refuse_to_overwrite, write_all
 
 _TOOLS = Path(__file__).parent
 _BOOK = ("_config.yml", "_toc.yml", "LICENSE", "LICENSE-PROSE", "book", "notebooks", "profiles")
@@ -26,7 +26,8 @@ def init(folder: Path) -> None:
         files |= _copies(root / name, folder / name)
     for package in (PACKAGE, _TOOLS):
         files |= _copies(package, folder / "lib" / package.name)
-    write_new_files(files)
+    refuse_to_overwrite(files)
+    write_all(files)
 
 
 def _copies(source: Path, target: Path) -> dict[Path, bytes]:

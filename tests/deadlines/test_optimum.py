@@ -12,7 +12,6 @@ from schedbook.deadlines import (
     POLICIES,
     SYSTEMS,
     Grid,
-    Loss,
     expected_served,
     plain,
     smallest_loss,
@@ -187,9 +186,3 @@ def test_a_table_may_be_written_in_floats():
     assert expected_served(service={1: 1 / 3, 2: 2 / 3}, **options) == THIRD
     table = {1: 1 / math.e, 2: 1 - 1 / math.e}
     assert expected_served(service=table, **options) == pytest.approx(1 / math.e)
-
-
-def test_a_loss_calls_its_instance_jobs_or_customers():
-    loss = Loss(customers=((0, 1),), value=HALF, optimum=1)
-    assert loss.jobs == loss.jobs == ((0, 1),)
-    assert loss == Loss(((0, 1),), HALF, 1)

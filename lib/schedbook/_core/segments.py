@@ -1,17 +1,11 @@
 """A schedule, as the models with continuous time report it."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from schedbook._core.inputs import Floats, Integers
 
 
-class _Fields(NamedTuple):
-    job: Integers
-    start: Floats
-    end: Floats
-
-
-class Segments(_Fields):
+class Segments(NamedTuple):
     """The unbroken spells of service, in order of start.
 
     Attributes
@@ -24,14 +18,6 @@ class Segments(_Fields):
         When it ended.
     """
 
-    __slots__ = ()
-
-    def __new__(
-        cls, job: Any = None, start: Any = None, end: Any = None, *, customer: Any = None
-    ) -> "Segments":
-        return super().__new__(cls, customer if job is None else job, start, end)
-
-    @property
-    def customer(self) -> Integers:
-        """The same as `job`."""
-        return self.job
+    job: Integers
+    start: Floats
+    end: Floats

@@ -12,7 +12,7 @@ from schedbook.compare import blocks, hypotheses, plausible, results
 from schedbook.compare.clock import in_own_units, in_ticks
 from schedbook.compare.results import Blocks, Comparison, Measures, counted, percentiles
 from schedbook.compare.rules import Own, clairvoyant, is_own, with_own
-from schedbook.rewards.simulation import FACTS, WORDS
+from schedbook.rewards.plain import FACTS, WORDS
 from schedbook.traces import RewardsTrace, read_rewards
 from schedbook.traces.text import Source
 

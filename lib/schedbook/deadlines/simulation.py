@@ -15,8 +15,6 @@ from schedbook.deadlines import extras, plain
 from schedbook.deadlines._kernels.engine import Engine
 from schedbook.deadlines.facility import Facility
 from schedbook.deadlines.outcome import Outcome, placed
-from schedbook.deadlines.plain import FACTS as FACTS
-from schedbook.deadlines.plain import WORDS as WORDS
 
 # Up to this many customers go to `plain`. That costs about 2 ms more than a kernel that is loaded,
 # and loading Numba costs a second.

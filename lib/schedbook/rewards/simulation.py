@@ -18,8 +18,7 @@ from schedbook.rewards._kernels.accrual import discounted_shares, discounted_str
 from schedbook.rewards._kernels.keys import priority_keys
 from schedbook.rewards._kernels.priority import serve_by_priority, serve_newest, serve_oldest
 from schedbook.rewards._kernels.sharing import serve_equally
-from schedbook.rewards.plain import FACTS as FACTS
-from schedbook.rewards.plain import WORDS as WORDS
+from schedbook.rewards.plain import FACTS, WORDS
 
 POLICIES = ("greedy", "lifo_pr", "ps", "fifo")
 SMALL = 32  # Up to this many jobs go to `plain`, which is done long before Numba has loaded.

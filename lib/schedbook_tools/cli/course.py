@@ -56,12 +56,12 @@ def homework(
 
     Run it again to remake a lost notebook or to add a student.
     """
-    from schedbook._core.files import beside
     from schedbook_tools.book import Book
     from schedbook_tools.course.exercises import assigned
     from schedbook_tools.course.homework import write_homework
     from schedbook_tools.course.key import FILE, Key
     from schedbook_tools.course.roster import Columns, read_roster
+    from schedbook_tools.folders import beside
 
     book, key_folder = Book.around(Path.cwd()), beside(folder, "key")
     key = Key.read(key_folder) if (key_folder / FILE).exists() else None
@@ -92,10 +92,9 @@ def mark(folder: Path, submissions: Path, output: Path | None) -> None:
 
     It reads the answers saved in each notebook, and runs none of their code.
     """
-    from schedbook._core.files import beside
     from schedbook_tools.course import key, marking, reports
-    from schedbook_tools.course.folders import write_all
     from schedbook_tools.course.submissions import files_in
+    from schedbook_tools.folders import beside, write_all
 
     answers = key.Key.read(folder if (folder / key.FILE).exists() else beside(folder, "key"))
     output = output or beside(folder, "marks")

@@ -11,18 +11,17 @@ import numpy as np
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from schedbook._core.files import PRIVATE, as_table, beside, refuse_to_overwrite
 from schedbook.evidence.answers import seal
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
 from schedbook_tools.build import Refused
 from schedbook_tools.course.exercises import SOLUTION_BOX, Exercise, exercises_in
-from schedbook_tools.course.folders import write_all
 from schedbook_tools.course.variants import Disagreement, Variant, Variants, hand_in_line
 from schedbook_tools.course.wheel import WHEEL, wheel
 from schedbook_tools.downloads import Site, portable, quoted_in
 from schedbook_tools.execution.changed_notebooks import Job, execute_changed
 from schedbook_tools.execution.one_notebook import Resources
+from schedbook_tools.folders import PRIVATE, as_table, beside, refuse_to_overwrite, write_all
 
 
 def write_handouts(

@@ -12,17 +12,16 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from schedbook._core.files import beside, refuse_to_overwrite
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
 from schedbook_tools.course.exercises import Exercise
-from schedbook_tools.course.folders import ignoring, write_all
 from schedbook_tools.course.key import SET_UP, Key, Paper, digest_of, words_of
 from schedbook_tools.course.questions import question_of, refuse_if_changed
 from schedbook_tools.course.roster import Roster, Student
 from schedbook_tools.course.variants import Variants, hand_in_line
 from schedbook_tools.course.wheel import WHEEL, wheel
 from schedbook_tools.downloads import Site, install_cell
+from schedbook_tools.folders import beside, ignoring, refuse_to_overwrite, write_all
 
 _OPENING = """# Homework
 

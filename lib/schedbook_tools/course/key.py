@@ -9,8 +9,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from schedbook._core.files import PRIVATE, as_table
 from schedbook_tools.course.roster import Columns, Student
+from schedbook_tools.folders import PRIVATE, as_table
 
 FORMAT = 2
 FILE = "key.json"

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from schedbook._core.files import PRIVATE, as_table
 from schedbook.evidence.answers import is_short
 from schedbook_tools.course.key import Key
 from schedbook_tools.course.marking import Result
 from schedbook_tools.course.senders import Submission
 from schedbook_tools.course.written import written_pages
+from schedbook_tools.folders import PRIVATE, as_table
 
 
 def reports(key: Key, results: Sequence[Result], files: Sequence[Submission]) -> dict[str, bytes]:

@@ -1,7 +1,10 @@
 """Writing a command's files, all or none, and keeping those about students private."""
 
+import csv
+import io
+import os
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -35,3 +38,31 @@ def ignoring(folder: Path, pattern: str) -> dict[Path, bytes]:
     path = folder / ".gitignore"
     lines = path.read_bytes().splitlines() if path.is_file() else []
     return {} if pattern.encode() in lines else {path: b"\n".join([*lines, pattern.encode(), b""])}
+
+
+def refuse_to_overwrite(paths: Iterable[Path]) -> None:
+    for path in paths:
+        blocking = [folder for folder in path.parents if folder.is_file()]
+        if blocking or os.path.lexists(path):
+            taken = blocking[0] if blocking else path
+            raise ValueError(f"{taken} already exists, so nothing was written. Choose a new folder")
+
+
+def as_table(rows: Iterable[Iterable[object]], encoding: str = "utf-8") -> bytes:
+    """CSV in which no text can act as a spreadsheet's formula."""
+    table = io.StringIO()
+    csv.writer(table).writerows(map(_inert, row) for row in rows)
+    return table.getvalue().encode(encoding, "replace")
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip()[:1] in [*"=+-@"] else cell
+
+
+def beside(folder: Path, suffix: str) -> Path:
+    """The folder next to this one, such as week-1-key for week-1."""
+    return folder.resolve().with_name(f"{folder.resolve().name}-{suffix}")
+
+
+# Added to a folder that holds answers or marks, so that git passes over it.
+PRIVATE = {".gitignore": b"*\n"}
