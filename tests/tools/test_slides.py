@@ -22,7 +22,7 @@ def figure(caption):
 
 def executed():
     claim = {"id": "toy/theorem-1", "title": "Theorem 1", "statement": "Sums add up."}
-    claim |= {"verdict": "corrected", "proof": "gap", "parts": []}
+    claim |= {"verdict": "corrected", "proof": "gap", "parts": [], "rests_on": ["our proof"]}
     records = [figure("Sums, small"), figure("Sums, large"), {"kind": "claim", "claim": claim}]
     outputs = [new_output("display_data", {RECORD_TYPE: record}) for record in records]
     cells = [new_markdown_cell(STATEMENT), new_code_cell(outputs=outputs)]
@@ -68,6 +68,7 @@ def test_a_slide_takes_its_material_from_the_book(book):
     later = slide.select_one(".fragment")
     assert "Sums, large" in later.img["src"]
     assert "corrected Theorem 1. Sums add up." in later.select_one(".verdict").text
+    assert "rests on our own proof" in later.select_one(".verdict .grounds").text
     assert later.pre.text.startswith("def ste(")
     assert later.a["href"] == "../notebooks/toy/theorem-1.html#toy-triple"
     assert "Do Triple it. <b>" in later.text

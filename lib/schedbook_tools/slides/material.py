@@ -29,7 +29,6 @@ _STATEMENT = re.compile(
     r"^(?P<fence>`{3,}|:{3,})\{prf:\w+\}.*\n(?::.*\n)*?:label: *(?P<label>\S+)(?s:.*?)^(?P=fence)$",
     re.MULTILINE,
 )
-_COLUMNS = 80  # What a slide holds at its usual size of code.
 _QUOTED = re.compile(r"\{glue:text\}`([^`:]+)")
 _SIZE = re.compile(r'viewBox="0 0 ([\d.]+) ([\d.]+)"')
 
@@ -98,6 +97,8 @@ class Material:
             if id == ids:
                 rows += [_judged(part, kind="part") for part in claim["parts"]]
                 rows.append(f'<p class="part"><i>{PROOFS[claim["proof"]]}</i></p>')
+            if grounds := cards.grounds_in_words(claim):
+                rows.append(f'<p class="part grounds">{grounds}</p>')
             if claim["verdict"] == "false":
                 refuted.add(id.partition("/")[0])
         config = read_yaml(self._book.root / "_config.yml").get("sphinx", {}).get("config", {})
@@ -126,9 +127,7 @@ class Material:
             code = "\n".join(map(inspect.getsource, found))
         except (AttributeError, ImportError, TypeError) as error:
             raise ValueError(f"the library has no source for {names}: {error}") from None
-        kind = "long-lines" if max(map(len, code.splitlines())) > _COLUMNS else "lines"
-        formatter = HtmlFormatter(noclasses=True, nobackground=True, cssclass=kind)
-        return highlight(code, PythonLexer(), formatter)
+        return highlight(code, PythonLexer(), HtmlFormatter(noclasses=True, nobackground=True))
 
     def live(self, name: str) -> str:
         if not (self._book.root / "book" / "live" / f"{name}.py").is_file():
