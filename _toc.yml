@@ -55,6 +55,10 @@ parts:
       - file: notebooks/mapreduce/theorem-3
       - file: notebooks/mapreduce/theorem-4
       - file: notebooks/mapreduce/theorem-5
+      - file: notebooks/mapreduce/theorem-5-cycle
+      - file: notebooks/mapreduce/theorem-5-repaired
+      - file: notebooks/mapreduce/theorem-5-poisson
+      - file: notebooks/mapreduce/theorem-5-giant
       - file: notebooks/mapreduce/experiments
   - caption: What we found
     chapters:
@@ -63,6 +67,8 @@ parts:
       - file: book/verdicts
       - file: book/errata
       - file: book/notes/index
+        sections:
+          - file: book/notes/mapreduce-theorem-5
   - caption: Using the book
     chapters:
       - file: notebooks/guides/own-data

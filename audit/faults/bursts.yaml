@@ -5,14 +5,14 @@
   notebook: mapreduce/theorem-5.ipynb
 - name: mapreduce-cycle-costs-too-little
   file: mapreduce/proofs/locking.py
-  old: "7 / 16 *"
-  new: "6 / 16 *"
+  old: "(4 * usual)"
+  new: "(8 * usual)"
   notebook: mapreduce/theorem-5.ipynb
 - name: mapreduce-srpt-is-fifo
   file: mapreduce/_kernels/crowded_slot.py
   old: "key = map_left + reduce_left"
   new: "key = 0.0"
-  notebook: mapreduce/theorem-5.ipynb
+  notebook: mapreduce/theorem-5-giant.ipynb
 - name: mapreduce-opposite-ranks-made-equal
   file: mapreduce/workloads.py
   old: "else 1 - rank"

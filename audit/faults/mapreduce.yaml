@@ -32,7 +32,7 @@
   file: mapreduce/formulas.py
   old: "poisson=workload.counts == \"poisson\")"
   new: "poisson=False)"
-  notebook: mapreduce/theorem-5.ipynb
+  notebook: mapreduce/theorem-5-repaired.ipynb
 - name: mapreduce-countermonotone-made-comonotone
   file: mapreduce/workloads.py
   old: "else 1 - rank"

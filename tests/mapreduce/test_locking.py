@@ -36,12 +36,17 @@ def test_the_chance_has_settled():
     assert chance[-3] == pytest.approx(chance[-1], rel=1e-4)
 
 
+@pytest.mark.parametrize(("machines", "cost"), [(1000, 7 / 16), (105, 14 / 32), (110, 16 / 36)])
+def test_the_cycle_delays_three_cohorts_less_the_jobs_that_fit(machines, cost):
+    assert locking(machines).cost == pytest.approx(cost)
+
+
 @pytest.mark.parametrize("slots", [1, 2, 3, 50])
 def test_the_ratio_is_a_sum_over_slots(slots):
-    chain = Locking(100, np.array([0.5, 0.2, 0.1]), np.array([0.0, 1.0, 2.0]))
+    chain = Locking(100, np.array([0.5, 0.2, 0.1]), np.array([0.0, 1.0, 2.0]), cost=5 / 16)
     free, delay = 1, 0
     for slot in range(slots):
-        delay += free * chain.waiting[min(slot, 2)] + (1 - free) * 7
+        delay += free * chain.waiting[min(slot, 2)] + (1 - free) * 5
         free *= 1 - chain.chance[min(slot, 2)]
     assert chain.ratio(slots) == pytest.approx(1 + delay / (16 * slots))
 

@@ -1,5 +1,6 @@
 """FIFO on identical jobs, whose whole state is two numbers. It serves the Theorem 5 example."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 from schedbook._core import inputs
 from schedbook._core.compiled import compiled, kernel
 from schedbook._core.inputs import Integers
+from schedbook.mapreduce import plain
 from schedbook.mapreduce.jobs import LARGEST, checked_machines, whole_numbers
 
 _MOST_DRAINING = 10**7
@@ -41,6 +43,21 @@ def fifo_queues(counts: ArrayLike, *, machines: int, reduce_work: int) -> FifoQu
     # Of two slots in a row after the last arrival, one is full or the second ends the run.
     most = len(counts) + 2 * int(work // machines) + 4
     return FifoQueues(*compiled(_follow)(counts, machines, reduce_work, most))
+
+
+def slot_on_plain(machines: int, reduces: int, works: Sequence[int]) -> tuple[int, int]:
+    """Run one slot of `plain` under FIFO, and return the reduce work open and the maps waiting.
+
+    It starts with `reduces` units open, and a unit of map work for each reduce work in `works`.
+
+    >>> slot_on_plain(5, 3, [10, 12, 10])
+    (22, 1)
+    """
+    phases = [(0, reduces), *((1, work) for work in works)]
+    jobs = [plain.Job(place, 1, maps, [work]) for place, (maps, work) in enumerate(phases)]
+    next(plain.run(jobs, machines, plain.fifo, True))
+    mapped = [job for job in jobs if not job.map_left]
+    return sum(job.reduce_left for job in mapped), len(jobs) - len(mapped)
 
 
 @kernel

@@ -9,6 +9,7 @@ from scipy import stats
 
 from schedbook._core import inputs
 from schedbook._core.inputs import Floats
+from schedbook.mapreduce.proofs.cycle import fifo_queues
 
 _MOST_MACHINES = 100_000
 _SLOTS = 16  # A burst's lead grows tenfold in two slots, so the law has settled by then.
@@ -21,17 +22,16 @@ Law = dict[int, Floats]
 class Locking(NamedTuple):
     """For each of the first slots, given that no slot up to it is blocked: the `chance` that the
     next one is, and the mean number of maps that it leaves `waiting`. The last values then hold.
+    After a blocked slot, the delay is the share `cost` of the bound.
     """
 
     machines: int
     chance: Floats
     waiting: Floats
+    cost: float
 
     def ratio(self, slots: int) -> float:
-        """Return FIFO's mean flow time over its bound, if a blocked slot locks the cycle in.
-
-        The cycle is charged its mean delay of 0.07 N a slot, against 0.16 N for the bound.
-        """
+        """Return FIFO's mean flow time over its bound, if a blocked slot locks the cycle in."""
         slots = inputs.count("slots", slots, least=1)
         before = np.cumsum(np.log1p(-np.append(0, self.chance[:-1])))[:slots]
         free = np.exp(before)
@@ -39,11 +39,13 @@ class Locking(NamedTuple):
         rest = slots - len(free) + 1
         free[-1] *= -math.expm1(rest * math.log1p(-self.chance[-1])) / self.chance[-1]
         early = free @ self.waiting[: len(free)] / (0.16 * self.machines)
-        return 1 + (early + 7 / 16 * (slots - free.sum())) / slots
+        return 1 + (early + self.cost * (slots - free.sum())) / slots
 
 
 def locking(machines: int) -> Locking:
     """Follow the exact law of FIFO's state, with 0.08 N arrivals a slot, until a slot is blocked.
+
+    The cycle's cost is measured on one of its turns, with the mean count in every slot.
 
     >>> f"{locking(10_000).chance[-1]:.1e}"
     '2.6e-06'
@@ -57,7 +59,10 @@ def locking(machines: int) -> Locking:
     for _ in range(_SLOTS):
         law, chance, waiting = _step(law, arrivals, machines, blocking)
         history.append((chance, waiting))
-    return Locking(machines, *np.array(history).T)
+    usual = round(0.08 * machines)
+    turn = fifo_queues([blocking] + [usual] * 4, machines=machines, reduce_work=10).late[3:5]
+    chances, waits = np.array(history).T
+    return Locking(machines, chances, waits, float(turn.sum() / (4 * usual)))
 
 
 def _step(law: Law, arrivals: Floats, machines: int, blocking: int) -> tuple[Law, float, float]:

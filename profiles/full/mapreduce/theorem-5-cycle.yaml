@@ -1,0 +1,2 @@
+replications: 40
+paths: 1000

@@ -1,0 +1,1 @@
+giant_machines: [50, 100]
