@@ -42,6 +42,10 @@ parts:
       - file: notebooks/balancing/theorem-7
       - file: notebooks/balancing/lower-bound
       - file: notebooks/balancing/theorem-11
+      - file: notebooks/balancing/lemma-10
+      - file: notebooks/balancing/avalanche
+      - file: notebooks/balancing/two-weights
+      - file: notebooks/balancing/longer-avalanche
       - file: notebooks/balancing/theorem-12
       - file: notebooks/balancing/experiments
       - file: notebooks/balancing/open-questions
@@ -69,6 +73,7 @@ parts:
       - file: book/notes/index
         sections:
           - file: book/notes/mapreduce-theorem-5
+          - file: book/notes/balancing-theorem-11
   - caption: Using the book
     chapters:
       - file: notebooks/guides/own-data

@@ -7,7 +7,7 @@
   file: balancing/proofs/avalanches.py
   old: "later = mean_departures(light - i, heavy - j, alpha)"
   new: "later = 0, 0"
-  notebook: balancing/theorem-11.ipynb
+  notebook: balancing/two-weights.ipynb
 - name: avalanches-odd-loads-overcounted
   file: balancing/proofs/avalanches.py
   old: "odd += 1"

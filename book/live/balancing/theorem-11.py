@@ -1,12 +1,14 @@
 from schedbook.playground.balancing import complete, simulate
 
 
-def rule(chance, anywhere):
-    # Every task of an overloaded resource leaves with this chance.
-    return anywhere() if chance(0.8) else "stay"
+def rule(active, alpha, chance, anywhere):
+    # Only the tasks that do not fit may leave.
+    return anywhere() if active and chance(alpha) else "stay"
 
 
-n, weights, epsilon = 12, [1] * 72, 0.2
-limit = (1 + epsilon) * sum(weights) / n + max(weights)
-graph = complete(n)
-simulate(rule, graph, weights, threshold=limit, rival="user", alpha=1)
+brimful = [1, 1, 4] * 6  # It weighs 36.
+stacks = [[*brimful, 4]] * 2 + [brimful] * 22 + [[]] * 8
+limit = 1.2 * sum(map(sum, stacks)) / 32 + 4  # 36.7
+simulate(
+    rule, complete(32), stacks, threshold=limit, rival="user", alpha=0.3
+)

@@ -39,7 +39,7 @@ def complete(n: int) -> Graph:
 def simulate(
     protocol: Rule,
     graph: Graph,
-    weights: Sequence[float],
+    weights: Sequence[float] | Sequence[list[float]],
     *,
     threshold: float,
     rival: str = "resource",
@@ -47,12 +47,16 @@ def simulate(
     max_rounds: int = 500,
     seed: int = 1,
 ) -> None:
-    """Put every task on resource 0, and time the protocol and its rival. Both see `alpha`."""
+    """Time the protocol and its rival, which both see `alpha`.
+
+    The `weights` are one pile on resource 0, or a list for each resource, bottom first.
+    """
     if not 2 <= len(graph) <= MOST_RESOURCES:
         raise ValueError(f"graph has {len(graph)} resources, but must have 2 to {MOST_RESOURCES}")
     if one_of("rival", rival, _RIVALS) == "user" and min(map(len, graph.values())) < len(graph) - 1:
         raise ValueError("the rival 'user' sends tasks anywhere, so it needs the complete graph")
-    stacks = [weights, *[[]] * (len(graph) - 1)]
+    laid_out = any(isinstance(stack, list) for stack in weights)
+    stacks = weights if laid_out else [weights, *[[]] * (len(graph) - 1)]
     systems = (
         plain.set_up(graph, stacks, protocol, threshold, alpha),
         plain.set_up(graph, stacks, rival, threshold, alpha if rival == "user" else 1),
