@@ -47,6 +47,9 @@ parts:
       - file: notebooks/balancing/two-weights
       - file: notebooks/balancing/longer-avalanche
       - file: notebooks/balancing/theorem-12
+      - file: notebooks/balancing/source-and-hole
+      - file: notebooks/balancing/any-weights
+      - file: notebooks/balancing/section-2
       - file: notebooks/balancing/experiments
       - file: notebooks/balancing/open-questions
   - caption: MapReduce
@@ -74,6 +77,7 @@ parts:
         sections:
           - file: book/notes/mapreduce-theorem-5
           - file: book/notes/balancing-theorem-11
+          - file: book/notes/balancing-theorem-12
   - caption: Using the book
     chapters:
       - file: notebooks/guides/own-data
