@@ -49,22 +49,28 @@ def build(book: Book, settings: Settings) -> Path:
 
 
 def preview(book: Book, pages: Sequence[Path], settings: Settings) -> tuple[Path, list[str]]:
-    """Render a few pages alone, whatever their checks say. Return the site and the objections."""
+    """Render a few pages or decks, whatever their checks say. Return the first, and objections."""
     names = [book.name_of(page) for page in pages]
-    executions, problems = judged(
-        book, [name for name in names if name.endswith(".ipynb")], settings
-    )
+    decks = [name for name in names if name.startswith("book/slides/")]
+    needed = [name for name in names if name.endswith(".ipynb")]
+    needed += [name for deck in decks for name in slides.notebooks_behind(book, book.root / deck)]
+    executions, problems = judged(book, list(dict.fromkeys(needed)), settings)
+    executed = {name: run.notebook for name, run in executions.items()}
     staged = book.output / "preview" / Path(names[0]).with_suffix("").as_posix().replace("/", "-")
-    render.stage(book, {name: run.notebook for name, run in executions.items()}, staged)
+    render.stage(book, executed, staged)
     config = read_yaml(staged / "_config.yml")
     settings_of_sphinx = config.setdefault("sphinx", {}).setdefault("config", {})
     settings_of_sphinx["suppress_warnings"] = ["myst.xref_missing"]  # The other pages are absent.
     (staged / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
     (staged / "index.md").write_text("# Preview\n")
-    chapters = [{"file": name} for name in dict.fromkeys([*names, "book/references.md"])]
-    contents = {"format": "jb-book", "root": "index", "chapters": chapters}
+    shown = [name for name in [*names, "book/references.md"] if name not in decks]
+    chapters = [{"file": name} for name in dict.fromkeys(shown) if (staged / name).is_file()]
+    contents = {"format": "jb-book", "root": "index"} | ({"chapters": chapters} if chapters else {})
     (staged / "_toc.yml").write_text(yaml.safe_dump(contents))
-    return staged / "_build" / "html", problems + render.render(staged)
+    site = staged / "_build" / "html"
+    problems += slides.write(book, executed, site, [book.root / deck for deck in decks])
+    first = f"slides/{Path(names[0]).stem}.html" if names[0] in decks else "index.html"
+    return site / first, problems + render.render(staged)
 
 
 def approved(book: Book, settings: Settings) -> dict[str, NotebookNode]:

@@ -16,7 +16,7 @@ from schedbook.plots.narrow import narrowed
 from schedbook.plots.numbers import numbers_in, title_of
 from schedbook.plots.style import styled
 
-PHONE = "screen and (max-width: 540px)"  # As in schedbook.css.
+PHONE = "screen and (max-width: 539.98px)"  # As in the site's theme.
 
 # Inline, so that the slider also works in JupyterLab and in a saved copy of the page.
 _ON_INPUT = (

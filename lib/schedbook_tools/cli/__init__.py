@@ -81,13 +81,13 @@ def build(profile: str, seed: int | None, **options: Any) -> None:
 @_run_options
 @_seed_option
 def preview(pages: tuple[Path, ...], profile: str, seed: int | None, **options: Any) -> None:
-    """Execute, judge and render a few PAGES alone, while you write them."""
+    """Execute, judge and render a few PAGES or decks alone, while you write them."""
     from schedbook_tools import build as builder
     from schedbook_tools.book import Book
 
     settings = builder.Settings(profile, seed, _resources(options))
-    site, problems = builder.preview(Book.around(pages[0]), pages, settings)
-    click.echo(f"The preview is at {site / 'index.html'}")
+    page, problems = builder.preview(Book.around(pages[0]), pages, settings)
+    click.echo(f"The preview is at {page}")
     if problems:
         raise builder.Refused(problems)
 
@@ -195,15 +195,17 @@ def init(folder: Path) -> None:
 
 @schedbook.command()
 @click.argument("name")
-def new(name: str) -> None:
+@click.option("--part", metavar="TITLE", help="Start a whole part around it, in the contents.")
+def new(name: str, part: str | None) -> None:
     """Start a page for a claim of your own. NAME is like mine/urgency."""
     from schedbook_tools.book import Book
     from schedbook_tools.new_page import new_page
 
     book = Book.around(Path.cwd())
-    page = book.name_of(new_page(book, name))
+    page, *others = map(book.name_of, new_page(book, name, part))
     click.echo(f"The page is {page}. See it with `schedbook preview {page}`.")
-    click.echo("To put it in the book, list it in _toc.yml.")
+    unlisted = "To put it in the book, list it in _toc.yml."
+    click.echo(f"The rest of the part is in {', '.join(others)}." if others else unlisted)
 
 
 def main() -> None:

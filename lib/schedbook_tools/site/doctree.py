@@ -52,14 +52,15 @@ def table(
 def plot(record: Record, image_of: Callable[[str], nodes.Element]) -> list[nodes.Element]:
     """A figure's images for wide screens and for phones, or its slider and a still for print."""
 
-    def image(svg: str, kind: str) -> nodes.Element:
+    def image(svg: str, *classes: str) -> nodes.Element:
         node = image_of(svg)
-        node.attributes |= {"alt": record["alt"], "classes": ["sb-plot", kind]}
+        node.attributes |= {"alt": record["alt"], "classes": ["sb-plot", *classes]}
         return node
 
-    wide = image(record["svg"], "sb-wide")
+    # The theme's own classes choose between them, whatever styles a book has.
+    wide = image(record["svg"], "sb-wide", "d-none", "d-sm-block", "d-print-block")
     if "slider" not in record:
-        narrow = image(record["narrow"], "sb-narrow")
+        narrow = image(record["narrow"], "sb-narrow", "d-sm-none", "d-print-none")
         narrow["loading"] = "lazy"  # So that only a phone fetches it.
         return [wide, only("", narrow, expr="html")]
     still = only("", wide, paragraph(record["still"]), expr="latex")

@@ -31,9 +31,11 @@ _QUESTION = re.compile(r"<p>(?=.*\?</p>)")
 _REFERENCE = re.compile(r"^\{(\w+)\} +(.*\S) *$", re.MULTILINE)
 
 
-def write(book: Book, executed: Mapping[str, NotebookNode], site: Path) -> list[str]:
+def write(
+    book: Book, executed: Mapping[str, NotebookNode], site: Path, only: list[Path] | None = None
+) -> list[str]:
     """Write each deck into ``site/slides``. Return what went wrong, one line each."""
-    if not (paths := sorted(book.root.glob("book/slides/*.md"))):
+    if not (paths := sorted(book.root.glob("book/slides/*.md")) if only is None else only):
         return []
     folder, material, problems = site / "slides", Material(book, executed), list[str]()
     shutil.copytree(_HERE / "static", folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
@@ -50,6 +52,14 @@ def write(book: Book, executed: Mapping[str, NotebookNode], site: Path) -> list[
         code = code_of(book.root / "book" / "live" / f"{name}.py")
         _fill("example", folder / example_page(name), code=html.escape(code))
     return problems
+
+
+def notebooks_behind(book: Book, deck: Path) -> list[str]:
+    """The pages of each part that a deck names, as every id, label and quoted number does."""
+    text = " ".join(f"{slide.body} {slide.notes}" for slide in decks.read(deck))
+    references = set(re.findall(r"\{[\w:]+\}[ `]+([\w/-]+)", text))
+    parts = {name: Path(name).parent.name for name in book.notebooks()}
+    return [name for name, part in parts.items() if any(r.startswith(part) for r in references)]
 
 
 def _sections(slides: list[decks.Slide], material: Material) -> Iterator[str]:

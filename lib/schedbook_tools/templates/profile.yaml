@@ -1,0 +1,1 @@
+customers: 20000
