@@ -64,8 +64,8 @@ parts:
       - file: notebooks/mapreduce/theorem-5
       - file: notebooks/mapreduce/theorem-5-cycle
       - file: notebooks/mapreduce/theorem-5-repaired
-      - file: notebooks/mapreduce/theorem-5-poisson
       - file: notebooks/mapreduce/theorem-5-giant
+      - file: notebooks/mapreduce/theorem-5-poisson
       - file: notebooks/mapreduce/experiments
   - caption: What we found
     chapters:
