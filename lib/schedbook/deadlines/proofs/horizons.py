@@ -43,7 +43,9 @@ def lead_of_ste(
 def stays_positive(lead: Ladder) -> Finding:
     """Test that the interval at every rung lies above 0.001, so that a tie does not pass."""
     finding = all_of(simulation(rung, band=(0.001, np.inf)) for rung in lead.intervals)
-    return lead.judged(finding, rate="stays above 0", measured=f"top rung: {lead.intervals[-1]}")
+    return lead.judged(
+        finding, rate="above 0.001 at every $N$", measured=f"top rung: {lead.intervals[-1]}"
+    )
 
 
 def serves_as_many(
