@@ -1,3 +1,1 @@
-replications: 200
-streams_per_run: 50000
-customers_per_run: 50000
+list_lengths: [10, 100, 1000, 10000, 100000, 1000000, 10000000]

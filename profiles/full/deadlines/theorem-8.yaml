@@ -1,5 +1,1 @@
-most_customers: 7
-in_fractions: false
-paths: 2000
-list_lengths: [10, 100, 1000, 10000]
-long_paths: 20
+list_lengths: [10, 40, 200, 1000, 5000, 20000]
