@@ -1,3 +1,1 @@
-ladder: [1000, 10000, 100000, 1000000, 10000000]
-replications: 50
-short_replications: 200
+cohort_sizes: [1000, 5000, 30000, 200000, 800000]
