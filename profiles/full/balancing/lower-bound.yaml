@@ -1,2 +1,1 @@
-replications: 40
 sizes: [12, 24, 48, 96]

@@ -1,3 +1,2 @@
-replications: 40
-complete_sizes: [32, 64, 128, 256, 512, 1024]
-barbell_sizes: [16, 32, 64, 128]
+complete_sizes: [32, 64, 128, 256, 512]
+barbell_sizes: [16, 24, 40, 64]

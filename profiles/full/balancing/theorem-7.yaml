@@ -1,2 +1,1 @@
-replications: 60
-random_paths: 3000
+random_paths: 1000
