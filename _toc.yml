@@ -52,6 +52,8 @@ parts:
       - file: notebooks/balancing/section-2
       - file: notebooks/balancing/experiments
       - file: notebooks/balancing/open-questions
+      - file: notebooks/balancing/slowest-start
+      - file: notebooks/balancing/mixed-protocol
   - caption: MapReduce
     chapters:
       - file: book/mapreduce
