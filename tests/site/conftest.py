@@ -1,4 +1,7 @@
-"""The built site, served on loopback to a real Chromium that can reach nothing else."""
+"""The built site, served on loopback to real browsers that can reach nothing else.
+
+Both show their scrollbars, as they do on Windows and Linux.
+"""
 
 import os
 import shutil
@@ -9,12 +12,17 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.site.pages import SITE
+from tests.site import firefox
+from tests.site.pages import DESKTOP, SITE
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=3600")  # So that scripts are compiled once.
+        super().end_headers()
 
 
 def require(present, reason):
@@ -42,34 +50,68 @@ def browser():
     require(chromium, "the browser tests need chromium on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=chromium, ignore_default_args=["--hide-scrollbars"]
+            executable_path=chromium,
+            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+            ignore_default_args=["--hide-scrollbars"],
         )
 
 
-@pytest.fixture
-def visit(origin, browser):
-    """Open a page once its math is set. Any outside or failed request fails the test."""
-    context, faults = browser.new_context(), []
-    context.set_default_timeout(120_000)
+@pytest.fixture(scope="package")
+def firefox_tab(tmp_path_factory):
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    require(program, "the browser tests need firefox-esr on the PATH")
+    with firefox.tab(program, tmp_path_factory.mktemp("firefox")) as tab:
+        yield tab
 
-    def intercept(route):
-        faults.append(f"outside request: {route.request.url}")
-        route.abort()
 
-    def note_failure(response):
+class Visitor:
+    """One tab. An outside request, a failed one or an error in a script fails the test."""
+
+    def __init__(self, browser, origin):
+        self.origin, self.faults = origin, []
+        self.context = browser.new_context()
+        self.context.set_default_timeout(120_000)
+        self.context.on("request", self.note_request)
+        self.context.on("response", self.note_response)
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.faults.append(f"{self.page.url}: {error}"))
+
+    def note_request(self, request):
+        if request.url.startswith("http") and not request.url.startswith(self.origin):
+            self.faults.append(f"outside request: {request.url}")
+
+    def note_response(self, response):
         if response.status >= 400 and not response.url.endswith("favicon.ico"):
-            faults.append(f"{response.status}: {response.url}")
+            self.faults.append(f"{response.status}: {response.url}")
 
-    context.route(lambda url: not url.startswith(origin), intercept)
-    context.on("response", note_failure)
+    def __call__(self, path, size=DESKTOP):
+        """Open a page, and wait until its math is set."""
+        self.page.set_viewport_size(size)
+        self.page.goto(self.origin + path)
+        self.page.evaluate("() => window.MathJax.startup.promise")
+        return self.page
 
-    def open_page(path, width=1400):
-        page = context.new_page()
-        page.set_viewport_size({"width": width, "height": 900})
-        page.goto(origin + path)
-        page.evaluate("() => window.MathJax.startup.promise")
-        return page
+    def check(self):
+        faults, self.faults = self.faults, []
+        assert faults == []
 
-    yield open_page
-    context.close()
-    assert faults == []
+
+@pytest.fixture(scope="package")
+def regular(browser, origin):
+    return Visitor(browser, origin)
+
+
+@pytest.fixture
+def visit(regular):
+    """The tests share a tab, since a new one costs more than most pages do."""
+    yield regular
+    regular.check()
+
+
+@pytest.fixture
+def first_visit(browser, origin):
+    """A browser with no past, for a test that changes its storage, its clock or its network."""
+    visitor = Visitor(browser, origin)
+    yield visitor
+    visitor.context.close()
+    visitor.check()

@@ -12,6 +12,7 @@ PAGES = [
 ]
 NOTEBOOK_PAGES = [page for page in PAGES if page.startswith("notebooks/")]
 PARTS = ["rewards", "deadlines", "balancing", "mapreduce"]
+DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 375, "height": 720}
 
 
 @cache

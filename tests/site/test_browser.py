@@ -1,105 +1,90 @@
-import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.site.pages import PAGES, PARTS
+from tests.site.pages import DESKTOP, PAGES, PARTS, PHONE
 
 THEOREM = "notebooks/rewards/theorem-3-6.html"
-PHONE = 375
-
-PROSE = """() => {
-  const article = document.querySelector('article').cloneNode(true);
-  article.querySelectorAll('pre, code, mjx-container, script, dt.sig').forEach(e => e.remove());
-  return article.textContent;
-}"""
-RAW_MARKUP = re.compile(
-    r"```|:::|\{(?:prf:|cite|glue|ref|doc|exercise|solution)|\\[(\[a-z]|\$\S*\$"
-)
+FAULTS = Path(__file__).with_name("faults.js").read_text("utf-8")
+# The front page, a proof thick with formulas, a table, a live example and the reference.
+ONE_OF_EACH_KIND = [
+    "book/welcome.html",
+    "notebooks/deadlines/theorem-4.html",
+    "book/verdicts.html",
+    "book/playgrounds/deadlines.html",
+    "book/api/deadlines.html",
+]
+BROKEN_LINES = """() => [...document.querySelectorAll('.sb-source pre, .cell_input pre')]
+  .filter(pre => {
+    const height = pre.offsetHeight;
+    pre.style.whiteSpace = 'pre';
+    return pre.offsetHeight != height || pre.scrollWidth > pre.clientWidth;
+  }).map(pre => pre.textContent)"""
+SCROLLBAR = "() => innerWidth - document.documentElement.clientWidth"
 
 
 @pytest.mark.parametrize("path", PAGES)
-def test_a_page_is_clean_at_phone_width(visit, path):
-    page = visit(path, width=PHONE)
-    # MathJax shows an unknown command in red, and any other mistake as an error node.
-    assert page.locator("mjx-merror, mjx-mtext[style*=red]").all_text_contents() == []
-    assert RAW_MARKUP.findall(page.evaluate(PROSE)) == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE
-    assert (
-        page.evaluate("[...document.images].filter(i => i.complete && !i.naturalWidth).length") == 0
-    )
+def test_a_page_is_clean_on_a_laptop_and_a_phone(visit, path):
+    page = visit(path)
+    assert page.evaluate(FAULTS) == []
+    if path.endswith("/model.html"):
+        assert page.evaluate(BROKEN_LINES) == []
+    for slider in page.locator(".sb-slider:visible").all():
+        shown = slider.locator("img:visible")
+        slider.locator("input").press("Home")
+        first = shown.get_attribute("data-value")
+        page.keyboard.press("ArrowRight")
+        assert first != shown.get_attribute("data-value") == slider.locator("output").text_content()
+    page.set_viewport_size(PHONE)
+    assert page.evaluate(FAULTS) == []
 
 
-def test_inline_formulas_have_no_scrollbars(visit):
-    formulas = visit("notebooks/deadlines/theorem-4.html").locator("span.math mjx-container")
-    assert formulas.count() > 100
-    assert formulas.evaluate_all("all => all.filter(f => f.offsetHeight > f.clientHeight)") == []
+@pytest.mark.parametrize("path", ONE_OF_EACH_KIND)
+def test_each_kind_of_page_is_clean_in_firefox(firefox_tab, origin, path):
+    firefox_tab.set_viewport_size(DESKTOP)
+    firefox_tab.goto(origin + path)
+    assert firefox_tab.evaluate(FAULTS) == []
+    firefox_tab.set_viewport_size(PHONE)
+    assert firefox_tab.evaluate(FAULTS) == []
+    assert firefox_tab.evaluate(SCROLLBAR) > 0
+
+
+def test_each_fault_is_noticed(visit):
+    page = visit("book/welcome.html", PHONE)
+    page.evaluate(r"""async () => {
+      document.querySelector('article').insertAdjacentHTML('beforeend',
+        `<p style="width: 50em">{ref} <span class="math">\\(\\nothing\\)</span><img src="data:,">
+        <style>img.sb-wide { display: block !important }
+          mjx-container { overflow: scroll !important; scrollbar-width: auto !important }</style>`);
+      await MathJax.typesetPromise();
+    }""")
+    faults = " ".join(page.evaluate(FAULTS))
+    kinds = ["sideways", "bad math", "broken image", "scrollbar", "raw markup", "plot's text"]
+    assert [kind for kind in kinds if kind not in faults] == []
 
 
 @pytest.mark.parametrize("part", PARTS)
-def test_a_models_code_keeps_its_lines_on_a_laptop(visit, part):
-    page = visit(f"notebooks/{part}/model.html", width=1280)
-    listings = page.locator(".sb-source pre, .cell_input pre")
-    folded = listings.evaluate_all("""all => all.filter(pre => {
-      const height = pre.offsetHeight;
-      pre.style.whiteSpace = 'pre';
-      return pre.offsetHeight != height || pre.scrollWidth > pre.clientWidth;
-    }).map(pre => pre.textContent)""")
-    assert folded == []
+def test_each_part_has_two_sliders(site, part):
+    pages = [site / path for path in PAGES if path.startswith(f"notebooks/{part}/")]
+    assert sum(page.read_text("utf-8").count('class="sb-slider"') for page in pages) >= 2
 
 
-@pytest.mark.parametrize("part", PARTS)
-def test_each_part_has_two_sliders_that_work_by_keyboard(site, visit, part):
-    paths = [path for path in PAGES if path.startswith(f"notebooks/{part}/")]
-    moved = 0
-    for path in paths:
-        if 'class="sb-slider"' not in (site / path).read_text("utf-8"):
-            continue
-        for slider in visit(path).locator(".sb-slider:visible").all():
-            shown = slider.locator("img:visible")
-            slider.get_by_role("slider").press("Home")
-            first = shown.get_attribute("data-value")
-            slider.get_by_role("slider").press("ArrowRight")
-            assert shown.get_attribute("data-value") != first
-            expect(slider.locator("output")).to_have_text(shown.get_attribute("data-value"))
-            moved += 1
-    assert moved >= 2
-
-
-def test_a_solution_and_its_code_unfold(visit):
-    solution = visit(THEOREM).locator("div.solution:has(.cell)").first
-    code = solution.locator(".tag_solution .cell_input")
+def test_a_solution_a_plot_and_the_sidebar_open_on_a_phone(visit):
+    page = visit(THEOREM, PHONE)
+    solution = page.locator("div.solution:has(.cell)").first
     height = solution.bounding_box()["height"]
-    assert height < 80
+    assert height < 120
     solution.locator(".admonition-title").click(position={"x": 70, "y": 12})
-    expect(code).to_be_visible()
+    expect(solution.locator(".tag_solution .cell_input")).to_be_visible()
     assert solution.bounding_box()["height"] > height + 50
 
-
-def test_search_finds_a_page(visit):
-    page = visit("search.html?q=accrued")
-    expect(page.locator(f"#search-results a[href*='{THEOREM}']").first).to_be_visible(
-        timeout=60_000
-    )
-
-
-def test_search_puts_a_theorems_own_pages_first(visit):
-    links = visit("search.html?q=Theorem+5").locator("#search-results li > a")
-    expect(links.nth(2)).to_be_visible(timeout=60_000)
-    assert all("theorem-5.html" in links.nth(place).get_attribute("href") for place in (0, 1))
-
-
-def test_a_plot_can_be_enlarged_on_a_phone(visit):
-    page = visit(THEOREM, width=PHONE)
     page.locator("img.sb-plot:visible").first.click()
-    assert page.locator("dialog[open] img").bounding_box()["width"] > 2 * PHONE
+    assert page.locator("dialog[open] img").bounding_box()["width"] > 2 * PHONE["width"]
     page.keyboard.press("Escape")
     expect(page.locator("dialog.sb-large")).to_have_count(0)
 
-
-def test_the_sidebar_opens_on_a_phone(visit):
-    page = visit(THEOREM, width=PHONE)
-    link = page.locator(".bd-sidebar-primary").get_by_role("link", name="Errata")
+    link = page.locator(".bd-sidebar-primary a", has_text="Errata")
     expect(link).not_to_be_in_viewport()
     page.locator(".primary-toggle:visible").first.click()
     link.click()

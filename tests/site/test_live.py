@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.site.conftest import require
-from tests.site.pages import PARTS, ROOT
+from tests.site.pages import PARTS, PHONE, ROOT
 
 PAGE = "book/playgrounds/deadlines.html"
 SLOW = 180_000
@@ -46,8 +46,8 @@ def with_npm(site):
     require((site / "_static/live/pyodide").is_dir(), "the site was built without npm")
 
 
-def test_a_reader_runs_breaks_stops_and_resets(with_npm, visit):
-    page = visit(PAGE)
+def test_a_reader_runs_breaks_stops_and_resets(with_npm, first_visit):
+    page = first_visit(PAGE)
     page.clock.install()
     example, workers = Example(page), page.workers
     assert workers == [] and not page.evaluate(
@@ -99,8 +99,8 @@ def test_a_reader_runs_breaks_stops_and_resets(with_npm, visit):
     assert example.pictures() == still
 
 
-def test_an_edit_outlives_the_page_until_it_is_reset(with_npm, visit, origin):
-    page = visit(PAGE)
+def test_an_edit_outlives_the_page_until_it_is_reset(with_npm, first_visit, origin):
+    page = first_visit(PAGE)
     example = Example(page)
     original, editor = example.code(), example.root.locator(".CodeMirror")
     example.enter("mine = 1")
@@ -119,15 +119,18 @@ def test_an_edit_outlives_the_page_until_it_is_reset(with_npm, visit, origin):
     assert Example(page).code() == original
 
 
-@pytest.mark.parametrize("file", ["pyodide.asm.wasm", "python_stdlib.zip", "schedbook.zip"])
-def test_a_failed_download_says_what_to_do(with_npm, visit, file):
-    page = visit(PAGE)
-    page.context.route(f"**/{file}", lambda route: route.abort())
-    Example(page).run(status="Check your connection, and press Run again")
+def test_a_failed_download_says_what_to_do(with_npm, first_visit):
+    page = first_visit(PAGE)
+    example = Example(page)
+    for file in ["pyodide.asm.wasm", "python_stdlib.zip", "schedbook.zip"]:
+        page.context.route(f"**/{file}", lambda route: route.abort())
+        example.run(status="Check your connection, and press Run again")
+        page.context.unroute(f"**/{file}")
+        example.button("Reset").click()
 
 
 def test_tab_leads_out_of_the_editor_and_a_phone_holds_it_all(with_npm, visit):
-    page = visit(PAGE, width=375)
+    page = visit(PAGE, PHONE)
     example = Example(page)
     example.root.get_by_label("Python code").focus()
     page.keyboard.press("Tab")
