@@ -29,6 +29,12 @@ TINY = [
 small_stacks = st.lists(st.lists(st.integers(1, 9), max_size=25), min_size=2, max_size=5)
 
 
+@pytest.fixture(autouse=True)
+def as_in_a_new_process(monkeypatch):
+    """So that small inputs take their own path, whichever tests ran before."""
+    monkeypatch.setattr(simulation, "_numba_is_loaded", lambda: False)
+
+
 @pytest.mark.parametrize(("graph", "stacks", "options"), TINY)
 def test_the_mean_agrees_with_the_exact_chain(graph, stacks, options):
     times = balancing_times(graph, stacks, runs=100_000, seed=1, **options)

@@ -1,6 +1,7 @@
 """Run a protocol until no resource is overloaded."""
 
 import random
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -26,6 +27,10 @@ _PAUSE_AFTER = 10**7  # moves, so that Python sees Ctrl-C between runs
 # Loading Numba takes longer than a small input does, so its kernel runs as ordinary Python.
 SMALL = 2000  # runs times the number of tasks and resources
 _MOVES_IN_PYTHON = 20_000
+
+
+def _numba_is_loaded() -> bool:
+    return "numba" in sys.modules
 
 
 class RoundLimitError(ValueError):
@@ -228,7 +233,7 @@ class _Simulator:
 
     def _in_kernel(self, record: bool, times: Integers) -> Any:
         """Both ways draw the same numbers, so the choice between them changes no result."""
-        if self.is_small:
+        if self.is_small and not _numba_is_loaded():
             self.is_small = False  # Any runs that this call leaves over are compiled.
             before, few = self.rng.bit_generator.state, _MOVES_IN_PYTHON
             budget = self.max_rounds, min(self.max_moves, few), few

@@ -19,7 +19,7 @@ def stacked(schedules: Sequence[Schedule]) -> Figure:
         canvas, panels = figure(len(schedules), 1, height=height, sharex=True)
         for axes in panels:
             axes.use_sticky_edges = False
-            axes.margins(x=0.14)  # Room for the outcomes.
+            axes.margins(x=0.2)  # Room for the outcomes.
             axes.locator_params(axis="x", integer=True, nbins=10)
         fill(panels, schedules)
         panels[0].set_xlabel("")
