@@ -113,7 +113,7 @@ def test_a_clicker_gives_a_lecture_and_every_live_result_fits(site, project):
     slide.locator("iframe").evaluate("frame => frame.style.flexGrow = 0")
     for path in sorted(site.glob("slides/live-*.html")):
         example.get_by_role("button", name="Code or result").click()
-        code.evaluate("(box, text) => box.CodeMirror.setValue(text)", parsed(path).pre.text + "\n")
+        code.evaluate("(box, text) => box.CodeMirror.setValue(text)", parsed(path).pre.text)
         assert example.evaluate(HIDDEN) <= 1, f"the code of {path.name}"
         example.get_by_role("button", name="Run").click()
         expect(status).to_have_text("Done.", timeout=SLOW)
