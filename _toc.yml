@@ -13,6 +13,8 @@ parts:
       - file: book/playgrounds/rewards
       - file: notebooks/rewards/theorem-3-6
       - file: notebooks/rewards/lemmas
+      - file: notebooks/rewards/lemmas-3-1-and-3-2
+      - file: notebooks/rewards/lemma-3-3
       - file: notebooks/rewards/experiments
       - file: notebooks/rewards/overload
   - caption: Deadlines

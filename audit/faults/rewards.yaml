@@ -7,7 +7,7 @@
   file: rewards/batch.py
   old: "/ (sum(speed) + decays[job])"
   new: "/ (rates[job] + decays[job])"
-  notebook: rewards/lemmas.ipynb
+  notebook: rewards/lemma-3-3.ipynb
 - name: rewards-index-without-rate
   file: rewards/_kernels/keys.py
   old: "key = -np.log(reward * rate)"
@@ -32,7 +32,7 @@
   file: rewards/proofs/dawdling.py
   old: "np.maximum.accumulate(arrival * opens) + early"
   new: "np.maximum.accumulate(arrival * opens) + early + waits"
-  notebook: rewards/lemmas.ipynb
+  notebook: rewards/lemmas-3-1-and-3-2.ipynb
 - name: rewards-layers-without-heights
   file: rewards/proofs/deficits.py
   old: "heights = weights - [*weights[1:], 0]"

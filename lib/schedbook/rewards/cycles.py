@@ -80,8 +80,7 @@ def steady_state(
 
     A sample variance falls short by the variance of the sample mean, which under FIFO is about
     ``4 / (count * (1 - load)**2)`` of the answer. The cycles give an estimate of that shortfall,
-    and it is added back. A few long cycles dominate a variance, so take its interval with
-    `schedbook.evidence.skewed_mean_interval`.
+    and it is added back. A few long cycles dominate a variance, so its interval needs many runs.
 
     Examples
     --------

@@ -1,3 +1,1 @@
-paths: 50000
-replications: 100
-jobs_per_run: 200000
+horizons: [5, 50, 500, 5000, 50000, 500000, 2000000]

@@ -1,0 +1,1 @@
+pairs_per_run: 200000
