@@ -94,6 +94,22 @@ def test_seconds_are_not_assumed_at_an_implausible_load():
     assert compare_deadlines(log.rename(columns={"service": "service (s)"}), deadline=2).warnings
 
 
+@pytest.mark.parametrize(
+    "header", ["durationMs", "duration.ms", "elapsedMillis", "tookNs", "minutes", "Hours worked"]
+)
+def test_seconds_are_not_assumed_against_a_header(path, header):
+    log, columns = path(f"arrival,{header}\n2024-05-14 09:00:00,3\n"), {"size": header}
+    with pytest.raises(ValueError, match="time_unit="):
+        read_rewards(log, columns=columns)
+    assert read_rewards(log, columns=columns, time_unit="min").size.tolist() == [3]
+
+
+@pytest.mark.parametrize("header", ["durations", "timing.worker"])
+def test_a_header_with_no_hint_is_in_seconds(path, header):
+    log = path(f"arrival,{header}\n2024-05-14 09:00:00,3\n")
+    assert read_rewards(log, columns={"size": header}).size.tolist() == [3]
+
+
 def test_a_day_and_a_time_as_plain_numbers(path):
     rows = "1,5,1\n1,90,1\n2,7,1\n"
     with pytest.raises(ValueError, match=r"day\+arrival.*dates='numbers'"):
@@ -134,7 +150,7 @@ def test_a_change_of_the_clocks_is_seen_and_undone(zone, start, form):
     log = pd.DataFrame({"day": wall.strftime("%d/%m/%Y"), "time": wall.strftime("%X"), "size": 1})
     options = {"dates": "dmy", "columns": {"arrival": "day+time"} if form == "apart" else {}}
     log = log.assign(arrival=log.day + " " + log.time)[:: -1 if form == "newest first" else 1]
-    with pytest.raises(ValueError, match="zone="):
+    with pytest.raises(ValueError, match=f"zone='{zone}'"):
         read_rewards(log, **options)
     assert set(abs(np.diff(read_rewards(log, zone=zone, **options).arrival))) == {240}
 
@@ -265,6 +281,15 @@ def test_a_word_on_every_row_is_asked_about(path):
         read_network(edges, skip_bad_rows=True)
     graph = read_network(edges, columns=dict(source=2, target=3)).graph
     assert (len(graph), len(graph.edges)) == (12, 14)
+
+
+def test_a_scrap_of_a_network_is_not_advised(path):
+    edges = path("link,a_end,z_end\n" + "".join(f"L{n},{n},{n % 12 + 1}\n" for n in RING))
+    with pytest.raises(ValueError, match=r"only 2 of 26 nodes.*columns=") as error:
+        read_network(edges)
+    assert "largest_component" not in str(error.value)
+    graph = read_network(edges, columns=dict(source="a_end", target="z_end")).graph
+    assert (len(graph), len(graph.edges)) == (12, 12)
 
 
 def test_a_few_bad_edges_are_skipped(path):

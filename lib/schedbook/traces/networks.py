@@ -83,7 +83,11 @@ def read_network(
         notes.append(f"Nodes outside the largest component, left out: {len(outside):,}.")
     elif outside:
         gap = f"no path joins {quoted(outside[0])} to {quoted(min(largest))}"
-        advice = f"To keep the largest part, {setting('largest_component', True)}"
+        size = f"{len(largest):,} of {len(graph):,} nodes"
+        advice = f"To keep the largest part, {size}, {setting('largest_component', True)}"
+        if table is not None and 2 * len(largest) < len(graph):  # As when links are numbered.
+            other = setting("columns", {"source": "HEADER", "target": "HEADER"})
+            advice = f"The largest part has only {size}. If other columns hold the ends, {other}"
         if table is not None and outside[0] == nodes[0]:
             advice = f"If the first row is a header, name its columns source and target. {advice}"
         raise ValueError(f"{name} is not connected: {gap}. {advice}")

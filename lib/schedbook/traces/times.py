@@ -16,6 +16,8 @@ from schedbook.traces.tables import Table, as_text
 
 _INSTANTS = "epochs", "dates", "wall"
 _PLAIN = re.compile(r"\d*\.?\d+(e[+-]?\d+)?")
+# Headings are in lower case, where durationMs and items end alike. So this asks, and never reads.
+_UNIT_HINT = re.compile(r"minute|hour|milli|micro|nano|([mu]s(ec)?|(?<!tio)ns|mins?|hrs|days)$")
 
 
 def in_one_unit(
@@ -104,10 +106,12 @@ def _settle_units(
     plain += [option("deadline")] * bool(_PLAIN.fullmatch(text) and float(text))
     known = {name: column for name, column in columns.items() if column.unit}
     others = [n for n, c in known.items() if not c.in_seconds or (n in counts and c.unit != "s")]
+    others += filter(_UNIT_HINT.search, plain if known else ())
     needed = deadline is not None and 0 < microseconds(text) < np.inf
     unit = told.time_unit or ("s" if known else None)
     if plain and not told.time_unit and (others or (needed and not known)):
-        cause = f"{quoted(others[0])} is not in seconds" if others else f"the deadline is {text}"
+        cause = f"the deadline is {text}"
+        cause = f"{quoted(others[0])} suggests a unit other than seconds" if others else cause
         name = "arrival_unit" if instants >= {*plain} else "time_unit"
         raise ValueError(
             f"{table.name}: {quoted(', '.join(plain))} has no unit, and {cause}. "

@@ -11,11 +11,12 @@ from schedbook._core.messages import option
 from schedbook.traces.tables import Table
 
 _HOUR = 3.6e9  # All times here are microseconds since 1970.
+_FAMILIAR = "America/New_York", "Europe/Paris", "Europe/London", "Australia/Sydney"
 
 
-def ask_for_zone() -> str:
+def ask_for_zone(example: str = _FAMILIAR[0]) -> str:
     """The advice that settles a zone."""
-    here, never = (option("zone", name) for name in ("America/New_York", "UTC"))
+    here, never = (option("zone", name) for name in (example, "UTC"))
     return f"Name the log's zone, as in {here}, or {never} for a clock that is on UTC"
 
 
@@ -40,13 +41,13 @@ def refuse_a_change(
         for found, shift in ((skipped, 1), (repeated, -1))
         for hour in found[(found + 2) % 24 < 6].tolist()  # Clocks change from 22:00 to 4:00.
     ]
-    for zone in map(ZoneInfo, available_timezones() if signs else ()):
+    for zone in map(ZoneInfo, [*_FAMILIAR, *sorted(available_timezones())] if signs else ()):
         for time, shift in signs:
             first, second = (time.replace(tzinfo=zone, fold=n).timestamp() for n in (0, 1))
             if first - second == 3600 * shift:
                 raise ValueError(
                     f"{table.name} seems to {'skip' if shift > 0 else 'repeat'} the hour from "
-                    f"{time:%Y-%m-%d %H:%M}, when some clocks changed. {ask_for_zone()}"
+                    f"{time:%Y-%m-%d %H:%M}, when some clocks changed. {ask_for_zone(zone.key)}"
                 )
 
 
