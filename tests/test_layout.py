@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import schedbook
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
 
@@ -43,3 +44,8 @@ def test_a_notebook_has_parameters_that_its_profile_knows_and_no_outputs(name):
     assert not any(cell.outputs for cell in notebooks.code_cells(notebook))
     full = BOOK.profile("full", name)
     assert notebooks.checked_parameters(notebook, full) == full
+
+
+def test_a_name_guessed_on_the_bare_package_is_told_what_to_import():
+    with pytest.raises(AttributeError, match=r"from schedbook\.runs import sweep"):
+        schedbook.sweep  # noqa: B018
