@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from matplotlib.figure import Figure
 
@@ -46,12 +47,12 @@ def _fold_legends(figure: Figure, undo: ExitStack) -> float:
     # A legend's own handles have lost their markers and bars, so the plotted ones come first.
     entries = (zip(*axes.get_legend_handles_labels(), strict=True) for axes in figure.axes[::-1])
     plotted = {name: handle for pairs in entries for handle, name in pairs}
-    side = "lower" if figure.get_suptitle() else "upper"
+    place: Any = f"outside {'lower' if figure.get_suptitle() else 'upper'} center"
     for legend in legends:
         names = [text.get_text() for text in legend.get_texts()]
-        handles = list(map(plotted.get, names, legend.legend_handles))
+        handles: Any = list(map(plotted.get, names, legend.legend_handles))
         abreast = 2 if all(len(name) <= _LONGEST_BESIDE_ANOTHER for name in names) else 1
         title = legend.get_title().get_text()
-        figure.legend(handles, names, loc=f"outside {side} center", ncols=abreast, title=title)
+        figure.legend(handles, names, loc=place, ncols=abreast, title=title)
         lines += len(names) // abreast
     return 0.2 * lines

@@ -203,7 +203,7 @@ def _replay_sorted(jobs: _Jobs, policy: str | Rule, preemptive: bool, record: bo
             jobs, plain.greedy if len(drift) else _by_position(key.tolist()), preemptive, record
         )
     departure, *spells = compiled(serve_by_priority)(arrival, size, key, drift, preemptive, record)
-    return _outcome(jobs, departure, record, Segments(*spells))
+    return _outcome(jobs, departure, record, Segments._make(spells))
 
 
 def _replay_own(jobs: _Jobs, rule: Rule, preemptive: bool, record: bool) -> Outcome:
@@ -225,7 +225,7 @@ def _replay_own(jobs: _Jobs, rule: Rule, preemptive: bool, record: bool) -> Outc
         jobs.arrival, jobs.size * served, key, np.empty(0), preemptive, record
     )
     departure[[job for job in np.flatnonzero(~served) if answers[job] == "wait"]] = np.inf
-    return _outcome(jobs, departure, record, Segments(*spells), served)
+    return _outcome(jobs, departure, record, Segments._make(spells), served)
 
 
 def _by_position(answers: list[Any]) -> Rule:

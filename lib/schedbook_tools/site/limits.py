@@ -3,6 +3,7 @@
 import html
 from concurrent.futures import Future
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from docutils import nodes
@@ -65,26 +66,30 @@ def limits_of(app: Sphinx, claim: Record) -> list[Limit]:
 
 
 def overview(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
-    """A row for each claim's first ladder."""
-    rows = []
-    for limit in (limit for claim in claims for limit in limits_of(app, claim)[:1]):
-        ladder, title = limit.ladder, doctree.inline(limit.claim["title"])
-        link = make_refnode(app.builder, page, page, limit.anchor, title)
-        part = nodes.Text(f"{doctree.part_of(app.env, limit.claim)}: ")
-        far = [f"recorded to {written(limit.far['sizes'][-1])}"] if limit.far else []
-        followed = [f"${ladder['variable']}$ to {written(ladder['sizes'][-1])}", *far]
-        texts = [
-            [limit.predicted()],
-            [ladder["measured"]],
-            [_name_of(rival) for rival in limit.rivals],
-            followed,
-        ]
-        about = [nodes.paragraph("", "", part, link), doctree.small(ladder["quantity"])]
-        rows.append([about, *([doctree.paragraph(text) for text in cell] for cell in texts)])
+    """A row for each claim's first ladder, under the name of its part."""
+    rows: list[list[list[nodes.paragraph]]] = []
+    firsts = [limit for claim in claims for limit in limits_of(app, claim)[:1]]
+    for part, limits in groupby(firsts, lambda limit: doctree.part_of(app.env, limit.claim)):
+        rows.append([[doctree.paragraph("", lead=part)], [], [], [], []])
+        rows += [_overview_row(app, page, limit) for limit in limits]
     header = ["Claim", "Predicted", "Measured", "Ruled out", "Followed"]
-    table = doctree.table(header, rows, widths=[27, 17, 22, 18, 16])
+    table = doctree.table(header, rows, widths=[25, 20, 21, 19, 15])
     table["classes"].append("sb-overview")
     return [table] if rows else []
+
+
+def _overview_row(app: Sphinx, page: str, limit: Limit) -> list[list[nodes.paragraph]]:
+    ladder, title = limit.ladder, doctree.inline(limit.claim["title"])
+    link = nodes.paragraph("", "", make_refnode(app.builder, page, page, limit.anchor, title))
+    far = [f"recorded to {written(limit.far['sizes'][-1])}"] if limit.far else []
+    texts = [
+        [limit.predicted()],
+        [ladder["measured"]],
+        [_name_of(rival) for rival in limit.rivals],
+        [f"${ladder['variable']}$ to {written(ladder['sizes'][-1])}", *far],
+    ]
+    cells = ([doctree.paragraph(text) for text in cell] for cell in texts)
+    return [[link, doctree.small(ladder["quantity"])], *cells]
 
 
 def row(app: Sphinx, page: str, limit: Limit) -> nodes.container:
@@ -121,7 +126,7 @@ def row(app: Sphinx, page: str, limit: Limit) -> nodes.container:
 
 
 def _name_of(rival: Record) -> str:
-    return rival["ladder"]["rate"] + (" (the paper's)" if rival["refutation"] else "")
+    return rival["ladder"]["rate"] + (" (as the paper has it)" if rival["refutation"] else "")
 
 
 def _verdict_on(rival: Record, ladder: Record) -> str:
