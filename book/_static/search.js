@@ -1,14 +1,14 @@
 // Sphinx finds the pages. This orders them, shows an excerpt of each, and lands on the words.
 
 // Sphinx takes its weights from here. The book comes before the API, and within each a title that
-// holds the whole query comes first.
+// holds the whole query comes first, above all if it starts with it.
 var Scorer = {
   objNameMatch: 11, objPartialMatch: 6, objPrio: { 0: 15, 1: 5, 2: -5 }, objPrioDefault: 0,
   title: 15, partialTitle: 7, term: 5, partialTerm: 2,
   score([page, title, anchor, , score]) {
     const words = (text) => ` ${splitQuery(text.toLowerCase()).join(" ")} `;
-    const named = words(title).includes(words(new URLSearchParams(location.search).get("q") ?? ""));
-    return score + (named ? (anchor ? 100 : 200) : 0) - (page.startsWith("book/api/") ? 1000 : 0);
+    const at = words(title).indexOf(words(new URLSearchParams(location.search).get("q") ?? ""));
+    return score + (at < 0 ? 0 : (anchor ? 100 : 200) + (at ? 0 : 50)) - (page.startsWith("book/api/") ? 1000 : 0);
   },
 };
 
