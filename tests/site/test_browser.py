@@ -55,7 +55,8 @@ def test_each_fault_is_noticed(visit):
     page.evaluate(r"""async () => {
       document.querySelector('article').insertAdjacentHTML('beforeend',
         `<p style="width: 50em">{ref} <span class="math">\\(\\nothing\\)</span><img src="data:,">
-        <style>mjx-container { overflow: scroll !important; scrollbar-width: auto !important }</style>`);
+        <style>
+          mjx-container { overflow: scroll !important; scrollbar-width: auto !important }</style>`);
       document.querySelectorAll('picture source').forEach(narrow => narrow.remove());
       await MathJax.typesetPromise();
     }""")
