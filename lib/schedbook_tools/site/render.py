@@ -15,6 +15,7 @@ from schedbook._core.source import PACKAGE, fingerprint
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
 from schedbook_tools.execution.changed_notebooks import installed_versions
+from schedbook_tools.execution.record import commit_of
 
 STAMP = ".sources"
 
@@ -47,7 +48,7 @@ def _without_messages(outputs: list[NotebookNode]) -> list[NotebookNode]:
 
 
 def digest(staged: Path) -> str:
-    """A hash of all that shapes the site: the staged files, our code and the toolchain."""
+    """A hash of all that shapes the site: the staged files, the code and the commit it cites."""
     packages = (PACKAGE, Path(__file__).parents[1])
     files = (path for package in packages for path in package.rglob("[!.]*.*"))
     code = fingerprint(path for path in files if path.is_file() and path.suffix != ".pyc")
@@ -55,7 +56,9 @@ def digest(staged: Path) -> str:
         os.environ.get(f"SCHEDBOOK_{name}") for name in ("SITE", "REPOSITORY", "LAUNCH_BRANCH")
     ]
     npm = bool(shutil.which("npm"))
-    total = hashlib.sha256(repr((code, installed_versions(), places, npm)).encode())
+    total = hashlib.sha256(
+        repr((code, installed_versions(), places, npm, commit_of(staged))).encode()
+    )
     for path in sorted(path for path in staged.rglob("*") if path.is_file()):
         total.update(path.relative_to(staged).as_posix().encode() + path.read_bytes())
     return total.hexdigest()
