@@ -27,8 +27,9 @@ def test_each_list_finds_the_queue_empty():
     assert (run.start - lists.arrival)[run.served].tolist() == [0, 4, 7] * 3
 
 
-@pytest.mark.parametrize(("rival", "outcome"), [(plain.ldf, "pass"), (plain.ste, "fail")])
+@pytest.mark.parametrize(("rival", "outcome"), [(plain.ldf, "pass"), (plain.ste, "inconclusive")])
 def test_a_lead_must_be_seen_at_every_length(rival, outcome):
+    """Against itself STE leads by 0 in every run, and such samples decide nothing."""
     pairs = Workload(gap=2, service=1, deadline={0: 0.5, 1: 0.5}, batch=2)
     options = {"rival": rival, "servers": 1, "system": "start", "replications": 20, "seed": 0}
     lead = horizons.lead_of_ste(pairs, [2, 10, 50, 200], **options)

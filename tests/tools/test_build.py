@@ -267,7 +267,8 @@ def test_a_quoted_number_is_shown_as_it_was_written(book):
 
 def test_two_pages_may_list_one_shared_class_as_released_books_do(tmp_path):
     extensions = "sphinx.ext.autodoc, sphinx.ext.napoleon, schedbook_tools.site.extension"
-    (tmp_path / "_config.yml").write_text(f"sphinx:\n  extra_extensions: [{extensions}]\n")
+    settings = f"extra_extensions: [{extensions}], config: {{schedbook_judged: true}}"
+    (tmp_path / "_config.yml").write_text(f"sphinx: {{{settings}}}\n")
     (tmp_path / "_toc.yml").write_text(
         "format: jb-book\nroot: rewards\nchapters: [file: deadlines]"
     )
