@@ -151,7 +151,7 @@ def _citation(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
     title, commit = app.env.titles[page].astext(), record.commit_of(Path(app.srcdir))
     edition = f"version {__version__}" + ("" if commit == "none" else f", commit {commit}")
     text = f"{app.config.author}. “{title}”. In {app.config.html_title}, {edition}."
-    return [nodes.block_quote("", doctree.paragraph(text))]
+    return [nodes.block_quote("", doctree.paragraph(text, lead="Cite as:"))]
 
 
 def _badged(app: Sphinx, verdict: str, text: str = "") -> nodes.paragraph:
