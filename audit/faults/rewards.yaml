@@ -9,7 +9,7 @@
   new: "/ (rates[job] + decays[job])"
   notebook: rewards/lemma-3-3.ipynb
 - name: rewards-index-without-rate
-  file: rewards/_kernels/keys.py
+  file: rewards/_kernels/priority.py
   old: "key = -np.log(reward * rate)"
   new: "key = -np.log(reward)"
   notebook: rewards/theorem-3-6.ipynb

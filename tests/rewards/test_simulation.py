@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from schedbook.rewards import POLICIES, plain, poisson_jobs, replay, simulation
+from schedbook.rewards import POLICIES, _kernels, plain, poisson_jobs, replay
 
 # Halves are exact in floating point, so ties are real ties.
 halves = st.integers(0, 12).map(lambda n: n / 2)
@@ -44,7 +44,7 @@ def copy_of(rule):
 
 def in_kernel(*jobs, **options):
     """Take the path of large inputs, however few the jobs are."""
-    with patch.object(simulation, "SMALL", -1):
+    with patch.object(_kernels, "SMALL", -1):
         return replay(*jobs, **options)
 
 

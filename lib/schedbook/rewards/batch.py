@@ -6,10 +6,9 @@ A *batch* is a set of jobs with exponential sizes, all present, with no more to 
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any
+from functools import cache
 
-from schedbook._core.scalars import amount, same_length
-from schedbook.rewards.extras import Number, number, probability
+from schedbook.rewards.extras import Number, checked_columns, number, probability
 
 LARGEST_BATCH = 16
 
@@ -55,18 +54,21 @@ def batch_optimum(
     rewards, rates, decays = _checked_batch(reward, rate, decay)
     if len(rewards) > LARGEST_BATCH:
         raise ValueError(f"reward has {len(rewards)} entries, but the limit is {LARGEST_BATCH}")
-    # A subset is a bit mask. What its last job earns does not depend on the order of the others.
-    discount = {each: _subset_discounts(rates, each) for each in set(decays)}
-    tables = [discount[each] for each in decays]
-    best: list[tuple[Number, tuple[int, ...]]] = [(0, ())]
-    for subset in range(1, 1 << len(rewards)):
-        value, last = max(
-            (best[subset ^ (1 << job)][0] + rewards[job] * tables[job][subset], job)
-            for job in range(len(rewards))
-            if subset >> job & 1
-        )
-        best.append((value, (*best[subset ^ (1 << last)][1], last)))
-    return best[-1]
+
+    @cache
+    def discount(jobs: tuple[int, ...], decay: Number) -> Number:
+        """What is left after the service of these jobs, in whatever order."""
+        return discount(jobs[1:], decay) * rates[jobs[0]] / (rates[jobs[0]] + decay) if jobs else 1
+
+    @cache
+    def best(jobs: tuple[int, ...]) -> tuple[Number, tuple[int, ...]]:
+        endings = []
+        for last in reversed(jobs):
+            value, order = best(tuple(job for job in jobs if job != last))
+            endings.append((value + rewards[last] * discount(jobs, decays[last]), (*order, last)))
+        return max(endings, key=lambda ending: ending[0], default=(0, ()))
+
+    return best(tuple(range(len(rewards))))
 
 
 def sharing_value(
@@ -96,33 +98,7 @@ def sharing_value(
     )
 
 
-def _subset_discounts(rates: list[Number], decay: Number) -> list[Number]:
-    discounts: list[Number] = [1]
-    for rate in rates:
-        factor = rate / (rate + decay)
-        discounts += [discount * factor for discount in discounts]
-    return discounts
-
-
-def _checked_batch(
-    reward: Sequence[Number], rate: Sequence[Number], decay: Decay
-) -> tuple[list[Number], list[Number], list[Number]]:
-    rewards, rates = _amounts("reward", reward), _amounts("rate", rate, positive=True)
-    if isinstance(decay, Iterable):
-        decays = _amounts("decay", decay, positive=True)
-    else:
-        amount("decay", decay, positive=True)
-        decays = [number("decay", decay)] * len(rewards)
-    same_length(reward=rewards, rate=rates, decay=decays)
-    return rewards, rates, decays
-
-
-def _amounts(name: str, values: Any, *, positive: bool = False) -> list[Number]:
-    """Return a list of non-negative numbers, or name the first bad entry."""
-    if not isinstance(values, Iterable):
-        raise ValueError(f"{name} is {values!r}, but must be a list of numbers")
-    checked = []
-    for place, value in enumerate(values):
-        amount(f"{name}[{place}]", value, positive=positive)
-        checked.append(number(name, value))
-    return checked
+def _checked_batch(reward: Sequence[Number], rate: Sequence[Number], decay: Decay) -> list[list]:
+    given = {"reward": reward, "rate": rate, "decay": decay}
+    columns = checked_columns(given, positive=["rate", "decay"])
+    return [[number("an entry", value) for value in column] for column in columns]

@@ -5,7 +5,7 @@ Like them, it uses the standard library alone.
 
 import math
 import numbers
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any
@@ -15,21 +15,25 @@ from schedbook._core.scalars import amount, fraction, same_length
 Number = Fraction | float
 
 
-def checked_rows(
-    arrival: Any, size: Any, reward: Any, rate: Any, decay: Any
-) -> list[tuple[Any, Any, Any, Any, Any]]:
-    """Return the five numbers of each job, as given. One number may stand for a whole column."""
-    columns = {"arrival": list(arrival), "size": list(size)}
-    for name, given in ("reward", reward), ("rate", rate), ("decay", decay):
-        columns[name] = (
-            list(given) if isinstance(given, Iterable) else [given] * len(columns["size"])
-        )
+def checked_columns(given: dict[str, Any], *, positive: Collection[str]) -> list[list[Any]]:
+    """Return lists of numbers >= 0 as given, or name the first bad entry.
+
+    The first two columns must be lists. For each later one, a number may stand for all jobs.
+    """
+    columns: dict[str, list[Any]] = {}
+    for name, values in given.items():
+        if isinstance(values, Iterable):
+            columns[name] = list(values)
+        elif len(columns) < 2:
+            raise ValueError(f"{name} is {values!r}, but must be a list of numbers")
+        else:
+            amount(name, values, positive=name in positive)
+            columns[name] = [values] * same_length(**columns)
+        for place, value in enumerate(columns[name]):
+            if not (isinstance(value, int | float) and 0 < value < math.inf):
+                amount(f"{name}[{place}]", value, positive=name in positive)
     same_length(**columns)
-    for name, column in columns.items():
-        for place, value in enumerate(column):
-            if not 0 < value < math.inf:
-                amount(f"{name}[{place}]", value, positive=name == "rate")
-    return list(zip(*columns.values(), strict=True))
+    return list(columns.values())
 
 
 def results(jobs: list[Any], record: bool) -> SimpleNamespace:

@@ -150,10 +150,10 @@ def replay(
     [4.0, 2.0]
     """
     rule = policy if callable(policy) else RULES[one_of("policy", policy, RULES)]
-    rows = extras.checked_rows(arrival, size, reward, rate, decay)
-    jobs = [Job(*row, left=row[1]) for row in rows]
+    given = dict(arrival=arrival, size=size, reward=reward, rate=rate, decay=decay)
+    jobs = list(map(Job, *extras.checked_columns(given, positive=["rate"])))
     in_order = sorted(jobs, key=lambda job: job.arrival)
     for position, job in enumerate(in_order):
-        job.position = position
+        job.position, job.left = position, job.size
     run(in_order, Asker(rule, FACTS, WORDS), flag("preemptive", preemptive))
     return extras.results(jobs, record)

@@ -1,29 +1,24 @@
 """The fast twin of `plain.replay`: it checks its input, and returns arrays."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from schedbook._core.compiled import compiled
-from schedbook._core.inputs import Floats, Integers, amount, amounts, clock, flag, same_length
+from schedbook._core.inputs import Floats, amount, amounts, clock, flag, same_length
 from schedbook._core.keys import as_floats
 from schedbook._core.rules import Asker, Rule
 from schedbook._core.segments import Segments
 from schedbook._core.vocabulary import policy_name
 from schedbook.rewards import plain
+from schedbook.rewards._kernels import suited
 from schedbook.rewards._kernels.accrual import discounted_shares, discounted_stretches
-from schedbook.rewards._kernels.keys import priority_keys
-from schedbook.rewards._kernels.priority import serve_by_priority, serve_newest, serve_oldest
+from schedbook.rewards._kernels.priority import keys_of, serve_by_key, serve_newest, serve_oldest
 from schedbook.rewards._kernels.sharing import serve_equally
-from schedbook.rewards.plain import FACTS, WORDS
 
 POLICIES = ("greedy", "lifo_pr", "ps", "fifo")
-SMALL = 32  # Up to this many jobs go to `plain`, which is done long before Numba has loaded.
-
-Truths = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,19 +33,16 @@ class Outcome:
         Its time from arrival to departure.
     reward
         What it paid: its maximum reward times ``exp(-decay * sojourn)``, or 0 if unserved.
+    served
+        Whether it was finished. Only a rule that drops or declines jobs leaves any out.
     """
 
     departure: Floats
     sojourn: Floats
     reward: Floats
+    served: NDArray[np.bool_] = field(repr=False)
     _accrued: Floats | None = field(default=None, repr=False)
     _segments: Segments | None = field(default=None, repr=False)
-    _served: Truths | None = field(default=None, repr=False)
-
-    @property
-    def served(self) -> Truths:
-        """Whether each job was finished. Only a rule that drops or declines jobs leaves any out."""
-        return np.ones(len(self.departure), dtype=bool) if self._served is None else self._served
 
     @property
     def accrued(self) -> Floats:
@@ -144,15 +136,17 @@ def replay(
     reward = _per_job("reward", reward, arrival)
     rate = _per_job("rate", rate, arrival, positive=True)
     columns = arrival, size, reward, rate, _per_job("decay", decay, arrival)
-    if not callable(policy) or any(policy is rule for rule in plain.RULES.values()):
-        policy = built_in(policy, POLICIES)
+    own = callable(policy) and not any(policy is rule for rule in plain.RULES.values())
+    run = _replay_own if own else _replay_built_in
     options = policy, flag("preemptive", preemptive), flag("record", record)
-
     if (arrival[:-1] <= arrival[1:]).all():
-        return _replay_sorted(_Jobs(*columns), *options)
+        return run(_Jobs(*columns), *options)
+
     order = np.argsort(arrival, kind="stable")
-    outcome = _replay_sorted(_Jobs(*(column[order] for column in columns)), *options)
-    return _in_input_order(outcome, order)
+    outcome, place = run(_Jobs(*(column[order] for column in columns)), *options), np.argsort(order)
+    per_job = {name: x[place] for name, x in vars(outcome).items() if isinstance(x, np.ndarray)}
+    segments = outcome._segments and outcome.segments._replace(job=order[outcome.segments.job])
+    return Outcome(**per_job, _segments=segments)
 
 
 def built_in(policy: str | Rule, choices: Collection[str]) -> str:
@@ -180,101 +174,70 @@ def _per_job(name: str, given: ArrayLike, arrival: Floats, positive: bool = Fals
     return column
 
 
-def _replay_sorted(jobs: _Jobs, policy: str | Rule, preemptive: bool, record: bool) -> Outcome:
-    if callable(policy):
-        return _replay_own(jobs, policy, preemptive, record)
+def _replay_built_in(jobs: _Jobs, policy: Any, preemptive: bool, record: bool) -> Outcome:
+    policy, (arrival, size, reward, rate, decay) = built_in(policy, POLICIES), jobs
     if policy == "ps" and not preemptive:
         raise ValueError("preemptive is False, but policy ps cannot work without preemption")
-    arrival, size, reward, rate, decay = jobs
-    is_small = len(arrival) <= SMALL
-    if policy == "ps" and is_small:
-        return replace(_in_plain(jobs, plain.ps, preemptive, record), _segments=None)
     if policy == "ps":
-        return _outcome(jobs, compiled(serve_equally)(arrival, size), record)
-    if policy == "fifo" and not (record or is_small):
-        return _outcome(jobs, compiled(serve_oldest)(arrival, size), record)
-    if policy == "lifo_pr" and preemptive and not (record or is_small):
-        return _outcome(jobs, compiled(serve_newest)(arrival, size), record)
-
-    key, drift = priority_keys(policy, arrival, reward, rate, decay)
+        return _outcome(jobs, record, suited(serve_equally, arrival)(arrival, size))
+    if policy == "fifo" and not record:
+        return _outcome(jobs, record, suited(serve_oldest, arrival)(arrival, size))
+    if policy == "lifo_pr" and preemptive and not record:
+        return _outcome(jobs, record, suited(serve_newest, arrival)(arrival, size))
+    keys = keys_of(policy, arrival, reward, rate, decay)
     preemptive = preemptive and policy != "fifo"  # So that it rounds as serve_oldest does.
-    if is_small:  # With the kernel's keys, so that rounding breaks a near tie alike at every size.
-        return _in_plain(
-            jobs, plain.greedy if len(drift) else _by_position(key.tolist()), preemptive, record
-        )
-    departure, *spells = compiled(serve_by_priority)(arrival, size, key, drift, preemptive, record)
-    return _outcome(jobs, departure, record, Segments._make(spells))
+    run = suited(serve_by_key, arrival)(arrival, size, *keys, preemptive, record)
+    return _outcome(jobs, record, *run)
 
 
-def _replay_own(jobs: _Jobs, rule: Rule, preemptive: bool, record: bool) -> Outcome:
-    ask, count = Asker(rule, FACTS, WORDS), len(jobs.arrival)
+def _replay_own(jobs: _Jobs, rule: Any, preemptive: bool, record: bool) -> Outcome:
+    ask, count = Asker(rule, plain.FACTS, plain.WORDS), len(jobs.arrival)
     if not set(ask.wants) <= set(plain.FIXED_FACTS):
         return _in_plain(jobs, rule, preemptive, record)
     answers = ask.about_all(jobs.lists() | {"position": range(count)})
     if count and answers.count("share") == count:
-        return _replay_sorted(jobs, "ps", preemptive, record)
-    if count <= SMALL or "share" in answers:
-        return _in_plain(jobs, _by_position(answers), preemptive, record)
+        return _replay_built_in(jobs, "ps", preemptive, record)
+    if "share" in answers:
+        return _in_plain(jobs, lambda position: answers[position], preemptive, record)
 
     served = np.array([not isinstance(answer, str) for answer in answers], dtype=bool)
     keys = as_floats([answer for answer in answers if not isinstance(answer, str)])
     # To the kernel, an unserved job is one that goes before all others and takes no time.
     key = np.full(count, -np.inf)
     key[served] = np.maximum(keys, np.finfo(np.float64).min)
-    departure, *spells = compiled(serve_by_priority)(
+    departure, segments = suited(serve_by_key, jobs.arrival)(
         jobs.arrival, jobs.size * served, key, np.empty(0), preemptive, record
     )
-    departure[[job for job in np.flatnonzero(~served) if answers[job] == "wait"]] = np.inf
-    return _outcome(jobs, departure, record, Segments._make(spells), served)
+    outcome = _outcome(jobs, record, departure, segments)
+    waiting = [job for job in np.flatnonzero(~served) if answers[job] == "wait"]
+    outcome.departure[waiting] = outcome.sojourn[waiting] = np.inf
+    outcome.reward[~served] = outcome.served[~served] = 0
+    return outcome
 
 
-def _by_position(answers: list[Any]) -> Rule:
-    return lambda position: answers[position]
-
-
-def _outcome(
-    jobs: _Jobs,
-    departure: Floats,
-    record: bool,
-    segments: Segments | None = None,
-    served: Truths | None = None,
-) -> Outcome:
-    """Work out the rest from a kernel's departures. With no `segments`, the jobs shared."""
+def _outcome(jobs: _Jobs, record: bool, departure: Floats, spells: tuple = ()) -> Outcome:
+    """Work out the rest from a kernel's departures. With no `spells` of service, jobs shared."""
     arrival, _, reward, rate, decay = jobs
-    sojourn = departure - arrival
-    paid = (sojourn if served is None else np.where(served, sojourn, 0)) * decay
+    sojourn, served = departure - arrival, np.ones(len(arrival), dtype=bool)
+    paid = sojourn * decay
     # In place, since fresh memory costs more than the arithmetic.
     np.exp(np.negative(paid, out=paid), out=paid)
-    paid *= reward if served is None else reward * served
+    paid *= reward
     if not record:
-        return Outcome(departure, sojourn, paid, _served=served)
-    if segments is None:
-        service = discounted_shares(arrival, departure, decay.copy())
-    else:
-        service = discounted_stretches(arrival, decay, *segments)
-    return Outcome(departure, sojourn, paid, reward * rate * service, segments, served)
+        return Outcome(departure, sojourn, paid, served)
+    if not spells:
+        service = discounted_shares(arrival, departure, decay)
+        return Outcome(departure, sojourn, paid, served, reward * rate * service)
+    service = discounted_stretches(arrival, decay, *spells)
+    return Outcome(departure, sojourn, paid, served, reward * rate * service, Segments(*spells))
 
 
 def _in_plain(jobs: _Jobs, rule: Rule, preemptive: bool, record: bool) -> Outcome:
     run = plain.replay(**jobs.lists(), policy=rule, preemptive=preemptive, record=record)
     departure, sojourn, paid = np.array([run.departure, run.sojourn, run.reward], dtype=np.float64)
-    accrued = segments = None
-    if record:
-        accrued, spells = np.array(run.accrued, dtype=np.float64), run.segments
-        start, end = np.array([spells.start, spells.end], dtype=np.float64)
-        segments = Segments(np.array(spells.job, dtype=np.int64), start, end)
-    return Outcome(departure, sojourn, paid, accrued, segments, np.array(run.served, dtype=bool))
-
-
-def _in_input_order(outcome: Outcome, order: Integers) -> Outcome:
-    place = np.empty_like(order)
-    place[order] = np.arange(len(order))
-    accrued, segments = outcome._accrued, outcome._segments
-    return Outcome(
-        outcome.departure[place],
-        outcome.sojourn[place],
-        outcome.reward[place],
-        None if accrued is None else accrued[place],
-        None if segments is None else segments._replace(job=order[segments.job]),
-        outcome.served[place],
-    )
+    served = np.array(run.served, dtype=bool)
+    if not record:
+        return Outcome(departure, sojourn, paid, served)
+    start, end = np.array([run.segments.start, run.segments.end], dtype=np.float64)
+    segments = Segments(np.array(run.segments.job, dtype=np.int64), start, end)
+    return Outcome(departure, sojourn, paid, served, np.array(run.accrued, float), segments)

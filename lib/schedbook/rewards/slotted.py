@@ -131,37 +131,29 @@ def slotted_value(
     checked = _checked_jobs(jobs, slots)
     rule = plain.RULES[one_of("policy", policy, plain.RULES)] if not callable(policy) else policy
     asker = Asker(rule, VISIBLE + _CONTINUOUS, ("wait", "drop"))
-    in_order = sorted(range(len(checked)), key=lambda place: checked[place].release)
 
     @cache
-    def ask(place: int, slot: int, attained: int, queue_length: int) -> Any:
-        facts = _facts(checked[place], slot, attained)
-        return asker(facts | {"position": in_order.index(place), "queue_length": queue_length})
+    def ask(position: int, slot: int, attained: int, queue_length: int) -> Any:
+        job, age = checked[position], slot - checked[position].release
+        facts = job._asdict() | {"age": age, "attained": attained, "chance": _chance(job, attained)}
+        facts |= {"arrival": job.release, "position": position, "rate": facts["chance"]}
+        facts |= {"now": slot, "queue_length": queue_length}
+        decay = -math.log(job.discount) if job.discount else math.inf
+        return asker(facts | {"decay": decay, "worth": job.reward * job.discount**age})
 
     def choices(slot: int, attained: Attained) -> tuple[Attained, list[int]]:
-        present = sorted(_present(checked, slot, attained), key=in_order.index)
-        answers = {place: ask(place, slot, attained[place], len(present)) for place in present}
-        for place in present:
-            if answers[place] == "drop":
-                return choices(slot, (*attained[:place], None, *attained[place + 1 :]))
-        newest_first = [place for place in reversed(present) if answers[place] != "wait"]
+        present = _present(checked, slot, attained)
+        answers = {job: ask(job, slot, attained[job], len(present)) for job in present}
+        if dropped := [job for job in present if answers[job] == "drop"]:
+            return choices(slot, _with(attained, dropped[0], None))
+        newest_first = [job for job in reversed(present) if answers[job] != "wait"]
         return attained, [min(newest_first, key=answers.__getitem__, default=IDLE)]
 
     return _solve(checked, int(slots), choices, preemptive, events_only)
 
 
-def _facts(job: SlottedJob, slot: int, attained: int) -> dict[str, Any]:
-    age, chance = slot - job.release, _chance(job, attained)
-    return job._asdict() | {
-        "age": age,
-        "attained": attained,
-        "chance": chance,
-        "arrival": job.release,
-        "rate": chance,
-        "decay": -math.log(job.discount) if job.discount else math.inf,
-        "now": slot,
-        "worth": job.reward * job.discount**age,
-    }
+def _with(attained: Attained, job: int, entry: int | None) -> Attained:
+    return (*attained[:job], entry, *attained[job + 1 :])
 
 
 def _present(jobs: list[SlottedJob], slot: int, attained: Attained) -> list[int]:
@@ -169,23 +161,18 @@ def _present(jobs: list[SlottedJob], slot: int, attained: Attained) -> list[int]
 
 
 def _solve(
-    jobs: list[SlottedJob],
-    slots: int,
-    choices: Choices,
-    preemptive: bool,
-    events_only: bool,
+    jobs: list[SlottedJob], slots: int, choices: Choices, preemptive: bool, events_only: bool
 ) -> Number:
     preemptive, events_only = flag("preemptive", preemptive), flag("events_only", events_only)
     releases = {job.release for job in jobs}
+    pay = [[job.reward * job.discount ** (age + 1) for age in range(slots)] for job in jobs]
 
     @cache
     def value(slot: int, attained: Attained, held: int | None) -> Number:
         """Return the expected reward from `slot` on. `held` is a choice that still binds."""
         if slot == slots:
             return 0
-        if held is not None:
-            return value_of(held, slot, attained)
-        attained, allowed = choices(slot, attained)
+        attained, allowed = choices(slot, attained) if held is None else (attained, [held])
         return max(value_of(choice, slot, attained) for choice in allowed)
 
     def value_of(choice: int, slot: int, attained: Attained) -> Number:
@@ -195,23 +182,19 @@ def _solve(
             return value(slot + 1, attained, held)
         job, served = jobs[choice], attained[choice]
         assert served is not None
-        before, after = attained[:choice], attained[choice + 1 :]
-        pay = job.reward * job.discount ** (slot + 1 - job.release)
-        done = pay + value(slot + 1, (*before, None, *after), None)
-        undone = value(slot + 1, (*before, served + 1, *after), held)
-        chance = _chance(job, served)
-        return chance * done + (1 - chance) * undone
+        gone = value(slot + 1, _with(attained, choice, None), None)
+        undone = value(slot + 1, _with(attained, choice, served + 1), held)
+        return undone + _chance(job, served) * (pay[choice][slot - job.release] + gone - undone)
 
     return value(0, tuple(job.attained for job in jobs), None)
 
 
-def _chance(job: SlottedJob, attained: int) -> Number:
-    if isinstance(job.chance, Sequence):
-        return job.chance[min(attained, len(job.chance) - 1)]
-    return job.chance
+def _chance(job: Any, attained: int) -> Number:
+    return job.chance[min(attained, len(job.chance) - 1)]
 
 
 def _checked_jobs(jobs: Sequence[SlottedJob], slots: int) -> list[SlottedJob]:
+    """The jobs in order of release, each with a list of chances."""
     slots = count("slots", slots)
     # In slot t the jobs have shared out at most t slots, and each has one more state: gone.
     if slots > MOST_SLOTS or math.comb(slots + 2 * len(jobs), len(jobs) + 1) > MOST_STATES:
@@ -219,7 +202,8 @@ def _checked_jobs(jobs: Sequence[SlottedJob], slots: int) -> list[SlottedJob]:
             f"slots is {slots} with {len(jobs)} jobs, but the limit is {MOST_SLOTS} slots "
             f"and {MOST_STATES} states"
         )
-    return [_checked_job(f"jobs[{place}]", SlottedJob(*job)) for place, job in enumerate(jobs)]
+    checked = (_checked_job(f"jobs[{place}]", SlottedJob(*job)) for place, job in enumerate(jobs))
+    return sorted(checked, key=lambda job: job.release)
 
 
 def _checked_job(name: str, job: SlottedJob) -> SlottedJob:

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from schedbook._core.compiled import compiled, kernel
+from schedbook._core.compiled import kernel
 from schedbook._core.inputs import Floats, Integers
+from schedbook.rewards._kernels import suited
 
 
 def discounted_stretches(
@@ -21,42 +22,30 @@ def discounted_stretches(
 def discounted_shares(arrival: Floats, departure: Floats, decay: Floats) -> Floats:
     """Return each job's discounted service under processor sharing."""
     times, event = np.unique(np.concatenate([arrival, departure]), return_inverse=True)
+    present = np.bincount(event, np.repeat([1, -1], len(arrival))).cumsum()
     joins, leaves = np.split(event, 2)
-    change = np.bincount(joins, minlength=len(times)) - np.bincount(leaves, minlength=len(times))
-    by_decay = np.argsort(decay, kind="stable")
-    return compiled(_sum_shares)(times, np.cumsum(change), joins, leaves, decay, by_decay)
+    order = np.lexsort((-leaves, decay))
+    return suited(_sum_shares, arrival)(times, present, joins, leaves, decay.copy(), order)
 
 
 @kernel
 def _sum_shares(
-    times: Floats,
-    present: Integers,
-    joins: Integers,
-    leaves: Integers,
-    decay: Floats,
-    by_decay: Integers,
+    time: Floats, present: Floats, joins: Integers, leaves: Integers, decay: Floats, order: Integers
 ) -> Floats:
     # ahead[e] is the discounted service of a job that joins at event e and stays on. A real job
     # gets that, less the part after it leaves. So one backward pass serves all jobs of one decay.
-    service, ahead = np.empty(len(decay)), np.empty(len(times))
-    first = 0
-    while first < len(decay):
-        common, stop = decay[by_decay[first]], first
-        while stop < len(decay) and decay[by_decay[stop]] == common:
-            stop += 1
-        group = by_decay[first:stop]
-        latest = leaves[group].max()
-        ahead[latest] = 0.0
-        for event in range(latest - 1, joins[group].min() - 1, -1):
-            if present[event]:
-                span = times[event + 1] - times[event]
-                lost = -math.expm1(-common * span)
-                own = lost / (common * present[event]) if common else span / present[event]
-                ahead[event] = own + (1 - lost) * ahead[event + 1]
-            else:
-                ahead[event] = 0.0
-        for job in group:
-            kept = math.exp(-common * (times[leaves[job]] - times[joins[job]]))
-            service[job] = max(ahead[joins[job]] - kept * ahead[leaves[job]], 0.0)
-        first = stop
+    service, ahead = np.empty(len(decay)), np.empty(len(time))
+    common, event = -1.0, 0
+    for job in order:
+        if decay[job] != common or leaves[job] < event:
+            common, event = decay[job], leaves[job]
+            ahead[event] = 0.0
+        while event > joins[job]:
+            event -= 1
+            span = time[event + 1] - time[event]
+            lost = -math.expm1(-common * span)
+            own = lost / common if common else span
+            ahead[event] = own / present[event] + (1 - lost) * ahead[event + 1]
+        kept = math.exp(-common * (time[leaves[job]] - time[joins[job]]))
+        service[job] = max(ahead[joins[job]] - kept * ahead[leaves[job]], 0.0)
     return service

@@ -19,13 +19,13 @@ def euler(
         state[n] = tail[n]
     for part in range(1, parts + 1):
         fall = math.exp(-decay * step * part / parts)
-        wait(state[:-1], base + fading * fall, rates, parts / step)
+        _wait(state[:-1], base + fading * fall, rates, parts / step)
         state[-1] += state[0] * decay * fall * step / parts
     return state
 
 
 @kernel
-def wait(tail: Floats, inflow: Floats, rates: Floats, clock: float) -> None:
+def _wait(tail: Floats, inflow: Floats, rates: Floats, clock: float) -> None:
     """Run the queue for an exponential time of rate `clock`. This is one backward Euler step.
 
     The linear system factors into a sweep down, for service, and a sweep up, for arrivals.

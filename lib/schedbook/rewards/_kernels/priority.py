@@ -1,7 +1,7 @@
 """The compiled event loops. Each takes checked jobs in order of arrival.
 
 At any one instant, first the job in service leaves if it is done, then all arrivals join, and
-only then does the server choose.
+only then does the server choose. It serves the smallest key, and ties go to the newer job.
 """
 
 import numpy as np
@@ -11,10 +11,33 @@ from schedbook._core.heap import pop, precedes, push
 from schedbook._core.inputs import Floats, Integers
 
 
+def keys_of(
+    policy: str, arrival: Floats, reward: Floats, rate: Floats, decay: Floats
+) -> tuple[Floats, Floats]:
+    """Return each job's key on arrival, and how fast the key rises with the job's age.
+
+    The second array is empty when keys are fixed.
+    """
+    fixed = np.empty(0)
+    if policy == "fifo":
+        return np.arange(len(arrival), dtype=np.float64), fixed
+    if policy == "lifo_pr":
+        return np.zeros(len(arrival)), fixed  # All keys tie, so the newest job wins.
+
+    # Greedy's index is reward * rate * exp(-decay * age). Its logarithm cannot underflow with age.
+    with np.errstate(divide="ignore"):
+        key = -np.log(reward * rate)
+    if (decay != decay[:1]).any():
+        return key, decay
+    # One decay shrinks all indices alike, so they may be compared at any one time. The first
+    # arrival is better than time 0, because timestamps would swamp the logarithm.
+    return key - decay * (arrival - arrival[:1]), fixed
+
+
 @kernel
-def serve_by_priority(
+def serve_by_key(
     arrival: Floats, size: Floats, key: Floats, drift: Floats, preemptive: bool, record: bool
-) -> tuple[Floats, Integers, Floats, Floats]:
+) -> tuple[Floats, tuple[Integers, Floats, Floats]]:
     """Return the departures and, if `record`, the job, start and end of each stretch of service.
 
     Unless `drift` is empty, a job's key at a given age is ``key + drift * age``. The heap holds
@@ -50,7 +73,7 @@ def serve_by_priority(
             now = max(now, until)
             push(keys, jobs, present, key[newcomer], -newcomer)
             present += 1
-    return departure, served[:stretches], start[:stretches], end[:stretches]
+    return departure, (served[:stretches], start[:stretches], end[:stretches])
 
 
 @kernel

@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from schedbook._core import inputs
-from schedbook._core.compiled import compiled, kernel
+from schedbook._core.compiled import kernel
 from schedbook._core.inputs import Floats
-from schedbook.rewards.simulation import SMALL, replay
+from schedbook.rewards._kernels import suited
+from schedbook.rewards.simulation import replay
 from schedbook.rewards.workloads import Jobs
 
 
@@ -27,8 +28,7 @@ def dawdle(
     inputs.same_length(arrival=arrival, size=size, reward=reward, rate=rate, waits=waits)
     if (np.diff(arrival) < 0).any():
         raise ValueError("jobs must be in order of arrival")
-    loop = compiled(_departures_of_openers) if len(size) > SMALL else _departures_of_openers
-    departure = loop(arrival, size, waits)
+    departure = suited(_departures_of_openers, arrival)(arrival, size, waits)
     opens = np.isfinite(departure)
     aside = opens | (arrival < np.maximum.accumulate(arrival * opens) + early)
     rest = (column[~aside] for column in (arrival, size, reward, rate))

@@ -20,8 +20,8 @@ import numpy as np
 
 from schedbook._core.compiled import compiled
 from schedbook._core.inputs import Floats, amounts
-from schedbook._core.sampling import Distribution, is_uniform
-from schedbook.rewards._kernels.phases import euler, wait
+from schedbook._core.sampling import Distribution, is_uniform, survival
+from schedbook.rewards._kernels.phases import euler
 from schedbook.rewards.workloads import finite_atoms
 
 TOLERANCE = 1e-10  # Per step, on probabilities and on reward as a share of the current level.
@@ -35,7 +35,7 @@ def greedy_reward_rate(inflow: Floats, rates: Floats, reward: Distribution, deca
     for high, low in pairwise(levels):
         # Between corners, the inflow above a level is base + slope * level.
         near, far = low + (high - low) / 3, high - (high - low) / 3
-        at_near, at_far = (inflow * _chance_above(reward, level / rates) for level in (near, far))
+        at_near, at_far = (inflow * survival(reward, level / rates) for level in (near, far))
         slope = (at_far - at_near) / (far - near)
         base = at_near - slope * near
         if low == 0:
@@ -47,9 +47,8 @@ def greedy_reward_rate(inflow: Floats, rates: Floats, reward: Distribution, deca
             return float(total + low)
     if len(levels) > 1:
         # With a steady inflow, the rest of the integral is the chance of being busy after an
-        # exponential time.
-        compiled(wait)(tail, base + slope * low / 2, rates, decay)
-        total += low * tail[0]
+        # exponential time, which is one backward Euler step.
+        total += low * compiled(euler)(tail, base, slope * low / 2, rates, 0.0, 1 / decay, 1)[0]
     return float(total)
 
 
@@ -65,14 +64,6 @@ def _corners(reward: Distribution) -> Floats:
         return finite_atoms("reward", reward)[0]
     except ValueError as error:
         raise ValueError(f"{error}, or a uniform one") from None
-
-
-def _chance_above(reward: Distribution, thresholds: Floats) -> Floats:
-    if is_uniform(reward):
-        least, most = reward.support()
-        return np.clip((most - thresholds) / (most - least), 0, 1)
-    values, chances = finite_atoms("reward", reward)
-    return (values > thresholds[:, None]) @ chances
 
 
 def _descend(

@@ -7,7 +7,7 @@ import numpy as np
 
 from schedbook._core.inputs import Floats
 from schedbook._core.rules import Rule
-from schedbook.rewards._kernels.keys import priority_keys
+from schedbook.rewards._kernels.priority import keys_of
 from schedbook.rewards.simulation import built_in, replay
 from schedbook.rewards.workloads import Jobs
 
@@ -27,7 +27,7 @@ def sojourns_on_shared_departures(jobs: Jobs, *, policy: str | Rule, decay: floa
     arrival, _, reward, rate = np.array(jobs, dtype=np.float64)
     if (np.diff(arrival) < 0).any():
         raise ValueError("jobs must be in order of arrival")
-    keys = priority_keys(name, arrival, reward, rate, np.full(len(rate), decay))[0].tolist()
+    keys = keys_of(name, arrival, reward, rate, np.full(len(rate), decay))[0].tolist()
     present: list[tuple[float, int]] = []
     leavers = []
     for before, now in pairwise([0, *np.searchsorted(arrival, departures, side="right").tolist()]):
