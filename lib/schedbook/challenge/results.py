@@ -1,15 +1,16 @@
 """How a rule fared against the optimum."""
 
 import string
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from schedbook._core.inputs import Floats, counts
+from schedbook._core.inputs import Floats
 from schedbook._core.loss import Instance, Loss
 from schedbook._core.schedule import Schedule
 from schedbook.playground.game import Game
@@ -42,12 +43,12 @@ class Challenge:
     @property
     def losses(self) -> list[Loss]:
         """The instances on which the rule misses the optimum, smallest first."""
-        return [Loss(*case) for case in self._cases() if self._game.shortfall(*case[1:]) > 0]
+        return self._where(self.gaps > 0)
 
     @property
     def wins(self) -> list[Loss]:
         """The instances on which it does better, by idling where the optimum may not."""
-        return [Loss(*case) for case in self._cases() if self._game.shortfall(*case[1:]) < 0]
+        return self._where(self.gaps < 0)
 
     @property
     def smallest(self) -> Loss | None:
@@ -59,7 +60,7 @@ class Challenge:
         """How far the rule falls short on each instance, as a share of the optimum."""
         pairs = zip(self.values, self.optima, strict=True)
         return np.array(
-            [float(self._game.shortfall(value, best) / (best or 1)) for value, best in pairs]
+            [self._game.shortfall(own, best) / (best or 1) for own, best in pairs], float
         )
 
     @property
@@ -67,7 +68,7 @@ class Challenge:
         """The exact check that the rule attains the optimum, as a theorem's page would make it."""
         from schedbook.evidence import exact
 
-        return exact(self._game.shortfall(value, best) <= 0 for _, value, best in self._cases())
+        return exact(self.gaps <= 0)
 
     def schedules(self) -> tuple[Schedule, Schedule]:
         """The rule's schedule on the smallest loss, and that of a policy which beats it.
@@ -76,7 +77,7 @@ class Challenge:
         """
         if (loss := self.smallest) is None:
             raise ValueError("the rule never lost on this grid, so there is no schedule to show")
-        own, best = self._game.picture(loss.jobs, defeated=True).schedules
+        own, best = self._game.picture(loss.jobs, defeated=True)[0]
         if self._game.shortfall(own.score, best.score) <= 0:
             raise ValueError(f"the rule loses on {loss.jobs}, but no simple schedule shows it")
         return own, best
@@ -87,8 +88,9 @@ class Challenge:
 
         return stacked(self.schedules())
 
-    def _cases(self) -> Iterator[tuple[Instance, Fraction, Fraction]]:
-        return zip(self.instances, self.values, self.optima, strict=True)
+    def _where(self, chosen: ArrayLike) -> list[Loss]:
+        places = np.flatnonzero(chosen)
+        return [Loss(self.instances[k], self.values[k], self.optima[k]) for k in places]
 
     def __repr__(self) -> str:
         wins = len(self.wins)
@@ -112,14 +114,6 @@ def judged(game: Game, instances: Iterable[Instance]) -> Challenge:
     game.check()
     exact = list(map(Fraction, values)), list(map(Fraction, optima))
     return Challenge(game.measure, game.columns, list(cases), *exact, game)
-
-
-def grid_values(name: str, values: Sequence[int], *, least: int, most: int) -> list[int]:
-    """Check the whole numbers that one entry of a job may take."""
-    distinct = np.unique(counts(name, values)).tolist()
-    if not distinct or distinct[0] < least or distinct[-1] > most:
-        raise ValueError(f"{name} must hold at least one number, and all from {least} to {most}")
-    return distinct
 
 
 def _shown(value: Fraction) -> str:

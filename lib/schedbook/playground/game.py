@@ -4,21 +4,17 @@ import itertools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from schedbook._core.loss import Instance, Loss
 from schedbook._core.rules import Asker, Rule
 from schedbook._core.schedule import Schedule
+from schedbook._core.vocabulary import policy_name
 from schedbook.playground.steady import Steady
 
 Policy = str | Rule
-
-
-class Picture(NamedTuple):
-    """The rule's schedule and a rival's, with a note on how to read them."""
-
-    schedules: tuple[Schedule, Schedule]
-    note: str
+# The rule's schedule and a rival's, with a note on how to read them.
+Picture = tuple[list[Schedule], str]
 
 
 class Game(ABC):
@@ -35,15 +31,15 @@ class Game(ABC):
     ) -> None:
         """`hidden` is the one of the `facts` that the optimum is not told."""
         self.known: dict[tuple[Instance, Policy], Any] = {}
-        self.rule: Policy = built_in.get(policy, policy) if isinstance(policy, str) else policy
+        self.rule: Rule = policy if callable(policy) else built_in[policy_name(policy, built_in)]
         if not any(self.rule is rule for rule in built_in.values()):
-            ask = Asker(self.rule, facts)  # type: ignore[arg-type]
+            ask = Asker(self.rule, facts)
             if hidden in ask.wants:
                 raise ValueError(
                     f"policy {ask.name} asks for {hidden!r}, but the exact search tosses a coin in "
                     f"each slot, so no {hidden} is known beforehand. Try it in a simulation"
                 )
-            self.rule = Steady(self.rule)  # type: ignore[arg-type]
+            self.rule = Steady(self.rule)
 
     @abstractmethod
     def solve(self, jobs: Instance, policy: Policy) -> Any:

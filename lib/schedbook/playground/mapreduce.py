@@ -46,7 +46,7 @@ class MapReduce(Game):
             "A dot is an arrival, maps are orange and reduces are blue. A bar gives the number of "
             "machines, and on the right is the job's flow time."
         )
-        return Picture((own, _schedule("The optimum", jobs, self.planner.plan(jobs))), note)
+        return [own, _schedule("The optimum", jobs, self.planner.plan(jobs))], note
 
 
 def simulate(

@@ -49,12 +49,12 @@ class QueueGame(Game):
         def one_way(times: list[int]) -> Picture:
             mine = self.run("Your rule", self.rule, BLUE, jobs, times)
             note = f"One way it can go: service takes {times} slots. {self.key}{excuse}"
-            return Picture((mine, self.run(name, rival, WINE, jobs, times)), note)
+            return [mine, self.run(name, rival, WINE, jobs, times)], note
 
         # The shortest service times on which the two differ as their means do.
         lengths = self.lengths(jobs)
         for times in itertools.islice(service_times(lengths), _MOST_RUNS if lead else 0):
-            mine, theirs = (picture := one_way(times)).schedules
+            (mine, theirs), _ = picture = one_way(times)
             if (mine.score - theirs.score) * (1 if lead > 0 else -1) > 1e-12 * theirs.score:
                 return picture
         return one_way([each[:2][-1] for each in lengths])
@@ -82,13 +82,7 @@ def service_times(lengths: list[Sequence[int]]) -> Iterator[list[int]]:
     >>> list(service_times([[1, 3], [1, 2]]))
     [[1, 1], [3, 1], [1, 2], [3, 2]]
     """
-
-    def climbing(lengths: list[Sequence[int]], steps: int) -> Iterator[list[int]]:
-        first, *others = lengths
-        fewest = max(steps - sum(len(each) - 1 for each in others), 0)
-        for step in reversed(range(fewest, min(steps + 1, len(first)))):
-            for rest in climbing(others, steps - step) if others else [[]]:
-                yield [first[step], *rest]
-
     for steps in range(sum(len(each) - 1 for each in lengths) + 1):
-        yield from climbing(lengths, steps)
+        for longer in itertools.combinations_with_replacement(range(len(lengths)), steps):
+            if all(longer.count(job) < len(lengths[job]) for job in longer):
+                yield [each[longer.count(job)] for job, each in enumerate(lengths)]
