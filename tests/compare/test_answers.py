@@ -44,6 +44,7 @@ CALLS = "calls.csv --column arrival=day+rang_at --column service=talk_seconds --
         ("deadlines calls.csv", "--column service=HEADER"),
         ("deadlines calls.csv --column arrival", "NAME=SOURCE"),
         ("balancing islands.txt", "pass --largest-component"),
+        ("balancing ring.mtx --decimal comma", "--decimal applies to a file of --weights"),
         ("deadlines timeouts.csv --servers 5..2", "--servers must go upwards"),
         ("deadlines timeouts.csv --servers 1..99999999999", "1 to 200 numbers"),
         ("deadlines timeouts.csv --servers 0", "--servers is 0"),
@@ -131,9 +132,10 @@ def test_the_interval_covers_the_long_run_difference():
     def lead(rows, seed):
         customers = stream(rows, load=2, seed=seed).to_numpy().T
         replay = partial(deadlines.replay, *customers, servers=2, system="start")
-        block = blocks.blocks_of(customers[0])
-        totals = (blocks.totals(block, replay(policy=name).served) for name in ("ste", "fcfs"))
-        return blocks.difference(*totals, rows)
+        tally = results.Tally(customers[0])
+        for name in "ste", "fcfs":
+            tally.add(name, replay(policy=name).served, "wait", np.zeros(0))
+        return tally.between("ste", "fcfs")
 
     truth, leads = lead(10**6, 0).mean, [lead(2000, seed) for seed in range(1, 401)]
     covered = [one.low <= truth <= one.high for one in leads if not one.doubt]
@@ -152,7 +154,9 @@ def test_there_is_no_interval_where_blocks_are_no_trials():
 def test_the_answer_names_those_within_chance_of_the_best():
     noise = np.tile([9.0, -9.0], 5)
     totals = dict(usual=np.full(10, 100), best=np.full(10, 151), near=150 + noise, far=120 + noise)
-    answer = results.Blocks(totals, 2000).answer("usual", "{}", str)
+    tally = results.Tally(np.arange(2000))
+    tally.totals = totals
+    answer = tally.answer("usual", "{}", str)
     assert answer.endswith("The gap is beyond chance. near is within chance of the best.")
 
 

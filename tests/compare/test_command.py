@@ -59,9 +59,7 @@ def test_the_table(data):
     assert lines[5].split() == ["ste", "1", "1", "0.5", "0", "0", "0", "1"]
 
 
-@pytest.mark.parametrize(
-    "command", ["deadlines --decay 1", "rewards --servers 2", "balancing --decimal comma"]
-)
+@pytest.mark.parametrize("command", ["deadlines --decay 1", "rewards --servers 2"])
 def test_an_option_that_does_not_belong_is_refused(data, command):
     result = run(*command.split(), data)
     assert result.exit_code == 2 and command.split()[1] in result.stderr
@@ -79,22 +77,23 @@ def test_plot_never_overwrites_an_input(data, tmp_path):
     assert data.read_text() == EVERY_COLUMN
 
 
-def test_the_command_imports_nothing_heavy():
-    code = (
-        "import sys, schedbook_tools.cli; print({'numpy', 'pandas', 'networkx'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+IMPORTS = """
+import sys
+from schedbook_tools.cli import schedbook
+
+def loaded(*names):
+    print(sorted({*names} & {*sys.modules}), file=sys.stderr)
+
+loaded("numpy", "pandas", "networkx")
+for model in "deadlines", "rewards", "mapreduce", "balancing":
+    schedbook(["compare", model, sys.argv[1]], standalone_mode=False)
+    loaded("numba", "matplotlib", "IPython", "scipy.stats", "networkx")
+"""
 
 
-@pytest.mark.parametrize("model", ["deadlines", "rewards", "mapreduce", "balancing"])
-def test_a_small_file_needs_no_compiler_and_no_plots(data, model):
-    code = (
-        "import sys; from schedbook_tools.cli import schedbook as run; run(standalone_mode=False); "
-    )
-    command = [sys.executable, "-c", code + "print(*sys.modules)", "compare", model, data]
-    loaded = set(subprocess.check_output(command, text=True).split())
-    slow = {"numba", "matplotlib", "IPython", "scipy.stats", "networkx"}
-    assert loaded & slow == ({"networkx"} if model == "balancing" else set())
+def test_the_command_imports_only_what_a_small_file_needs(data):
+    said = subprocess.run([sys.executable, "-c", IMPORTS, data], capture_output=True, text=True)
+    assert said.stderr.splitlines() == ["[]", "[]", "[]", "[]", "['networkx']"]
 
 
 @pytest.mark.parametrize("year", [2009, 2010])

@@ -16,7 +16,6 @@ import pytest
 from schedbook import deadlines
 from schedbook.traces import (
     graphs,
-    networks,
     read_deadlines,
     read_mapreduce,
     read_network,
@@ -280,11 +279,9 @@ def test_the_limit_on_nodes_is_exact(tmp_path, monkeypatch, write):
     path = tmp_path / f"ring.{write.__name__.split('_')[1]}.gz" if write else LOGS / "ring.mtx"
     if write:
         write(nx.cycle_graph(7), path)
-    for module in graphs, networks:
-        monkeypatch.setattr(module, "MOST_NODES", 7)
+    monkeypatch.setattr(graphs, "MOST_NODES", 7)
     assert len(read_network(path).graph) == 7
-    for module in graphs, networks:
-        monkeypatch.setattr(module, "MOST_NODES", 6)
+    monkeypatch.setattr(graphs, "MOST_NODES", 6)
     with pytest.raises(ValueError, match="7 nodes, but the limit is 6"):
         read_network(path)
 

@@ -50,7 +50,7 @@ def test_slots_and_units_divide_as_decimals(read):
     [
         (SWIM.replace("250", "n/a"), "row 1, column map: 'n/a' is not a number"),
         (SWIM.replace("\t7\t0", "\t0"), "row 2: a SWIM job is a name and five numbers"),
-        ("first\t1\t1\t5\t5\n" + SWIM, "row 1: it looks like data"),
+        ("first\t1\t1\t5\t5\n" + SWIM, "row 1: a SWIM job is a name and five numbers"),
         ("arrival,map,reduce\n2,0,0\n", "only rows with zero work"),
         ("arrival,map,reduce\n1,1e15,1\n", "past the limit .* raise bytes_per_unit"),
     ],

@@ -136,23 +136,20 @@ def compare_balancing(
 def _read(
     data: Network | nx.Graph | Source, weights: Weights | Source | None, reading: dict[str, Any]
 ) -> tuple[Network, Weights | None]:
-    columns = Options(reading.pop("columns", None)).columns or {}
-    of_tasks = {"decimal": reading.pop("decimal")} if "decimal" in reading else {}
-    for options, are_tasks in (of_tasks, True), (reading, False):
-        if own := {n: s for n, s in columns.items() if (n in ("weight", "node")) == are_tasks}:
-            options["columns"] = own
-    if weights is None and any(of_tasks.values()):
-        given = option(next(iter(of_tasks)))
-        raise ValueError(f"{given} applies to the file of {option('weights')}, and none is given")
-    if "skip_bad_rows" in reading and not isinstance(weights, Weights | None):
+    """Give each reader the options and the columns that concern it."""
+    columns = dict(Options(reading.pop("columns", None)).columns or {})
+    of_tasks = {"decimal": reading.pop("decimal", None)}
+    of_tasks["columns"] = {n: columns.pop(n) for n in ("weight", "node") if n in columns}
+    unread = not isinstance(weights, Weights | None)
+    if not unread and (given := [option(name) for name, value in of_tasks.items() if value]):
+        raise ValueError(f"{given[0]} applies to a file of {option('weights')}, and none is given")
+    if unread:
         take = reading.pop if isinstance(data, Network) else reading.get
-        of_tasks["skip_bad_rows"] = take("skip_bad_rows")
-    network = trace_of(data, Network, read_network, reading)
-    if weights is None or (isinstance(weights, Weights) and not of_tasks):
-        return network, weights
-    if isinstance(weights, Weights):
-        raise ValueError(f"{next(iter(of_tasks))} is given, but the weights are already read")
-    return network, read_weights(weights, network, **of_tasks)
+        of_tasks["skip_bad_rows"] = take("skip_bad_rows", False)
+    network = trace_of(
+        data, Network, read_network, reading | ({"columns": columns} if columns else {})
+    )
+    return network, read_weights(weights, network, **of_tasks) if unread else weights
 
 
 def _quickest(measures: dict[str, Measures]) -> str:

@@ -7,7 +7,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from schedbook._core.inputs import Floats, Integers
 
@@ -40,18 +39,6 @@ class Difference:
         return self.low is not None and self.high is not None and self.low * self.high > 0
 
 
-def blocks_of(arrival: Floats | Integers) -> Integers:
-    """Each job's block. The blocks follow each other in time, and hold equally many arrivals."""
-    block = np.empty(len(arrival), np.int64)
-    block[np.argsort(arrival, kind="stable")] = np.arange(len(arrival)) * BLOCKS // len(arrival)
-    return block
-
-
-def totals(block: Integers, values: ArrayLike) -> Floats:
-    """The sum of the values in each block."""
-    return np.bincount(block, np.asarray(values, np.float64), BLOCKS).astype(np.float64)
-
-
 def memory(arrival: Floats | Integers, work: Floats | Integers, servers: int) -> float:
     """Roughly how many arrivals a queue that nobody leaves takes to forget its length.
 
@@ -65,7 +52,7 @@ def memory(arrival: Floats | Integers, work: Floats | Integers, servers: int) ->
 
 
 def difference(one: Floats, other: Floats, rows: int, memory: float = 0) -> Difference:
-    """Compare two policies' `totals` over the same `rows` jobs, in a queue with this `memory`."""
+    """Compare two policies' totals by block, for `rows` jobs in a queue with this `memory`."""
     leads = np.where(np.isclose(one, other, rtol=1e-12, atol=0), 0, one - other) * BLOCKS / rows
     mean, ahead, behind = float(leads.mean()), int((leads > 0).sum()), int((leads < 0).sum())
     spread = leads - mean

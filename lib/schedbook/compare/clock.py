@@ -1,15 +1,16 @@
 """Running decimal times as whole ticks, so that rounding cannot decide a tie."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from inspect import Parameter, Signature
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from schedbook._core.decimals import ticks_per_unit
 from schedbook._core.inputs import Floats
-from schedbook._core.rules import Asker, Rule
+from schedbook._core.rules import Asker
+from schedbook.compare.rules import Policy, is_own
 
 _TIMES = {"arrival", "deadline", "extinction", "service", "size", "now", "age", "attained"}
 
@@ -31,18 +32,16 @@ def in_ticks(arrival: Floats, work: Floats, *others: Floats) -> tuple[int, list[
     return ticks or 1, columns, notes
 
 
-@contextmanager
-def in_own_units(
-    rule: Rule, ticks: int, visible: Collection[str], words: Collection[str], **constants: float
-) -> Iterator[Rule]:
-    """Yield a rule for a run in ticks. It and its errors still use the user's own unit of time.
+def run_in_ticks(
+    replay: Callable[..., Any], rule: Policy, plain: ModuleType, ticks: int, **constants: float
+) -> Any:
+    """Replay under a rule, which still sees the user's own unit of time. So do its errors.
 
-    `constants` are facts that are the same for all jobs, in that unit.
+    `plain` is the model, and `constants` are facts that are the same for all jobs, in that unit.
     """
-    ask = Asker(rule, visible, words)
-    if ticks == 1 or not {*ask.wants} & {*_TIMES, *constants}:
-        yield rule
-        return
+    if isinstance(rule, str) or ticks == 1 or not is_own(rule, plain.RULES):
+        return replay(policy=rule)
+    ask = Asker(rule, plain.FACTS, plain.WORDS)
 
     def converted(**facts: Any) -> Any:
         times = {name: facts[name] / ticks for name in facts.keys() & _TIMES}
@@ -52,7 +51,7 @@ def in_own_units(
     signature = Signature([Parameter(name, Parameter.KEYWORD_ONLY) for name in names])
     vars(converted)["__signature__"] = signature
     try:
-        yield converted
+        return replay(policy=converted)
     except ValueError as error:  # The simulator has repeated the complaint, in ticks.
         first = error.__cause__ if isinstance(error.__cause__, ValueError) else error
         raise first from first.__cause__

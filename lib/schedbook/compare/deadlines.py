@@ -12,10 +12,9 @@ from schedbook import deadlines
 from schedbook._core.inputs import Floats, amount, count
 from schedbook._core.messages import option, quoted
 from schedbook.compare import blocks, hypotheses, plausible, results
-from schedbook.compare.clock import in_own_units, in_ticks
-from schedbook.compare.results import Blocks, Comparison, Measures, counted, listed, percentiles
-from schedbook.compare.rules import Own, Policy, clairvoyant, is_own, with_own
-from schedbook.deadlines.plain import FACTS, WORDS
+from schedbook.compare.clock import in_ticks, run_in_ticks
+from schedbook.compare.results import Comparison, Measures, Tally, counted, listed
+from schedbook.compare.rules import Own, clairvoyant, with_own
 from schedbook.traces import DeadlinesTrace, read_deadlines
 from schedbook.traces.text import Source
 
@@ -79,47 +78,36 @@ def compare_deadlines(
         service.sum(), np.ptp(arrival), len(arrival), counts, assumed=trace.unit_assumed
     )
     twins, same = _twins(arrival, arrival + deadline)
-
-    def run_of(rule: Policy, servers: int) -> deadlines.Outcome:
-        replay = partial(deadlines.replay, arrival, service, deadline, system=system)
-        if isinstance(rule, str) or not is_own(rule, deadlines.plain.RULES):
-            return replay(servers=servers, policy=rule)
-        with in_own_units(rule, ticks, FACTS, WORDS) as own:
-            return replay(servers=servers, policy=own)
-
     shares: dict[int, dict[str, float]] = {}
-    shown, outcomes = counts[0], dict[str, deadlines.Outcome]()
     for number in counts:
-        found = {name: run_of(policies[name], number) for name in policies if name not in twins}
+        replay = partial(
+            deadlines.replay, arrival, service, deadline, servers=number, system=system
+        )
+        distinct = (name for name in policies if name not in twins)
+        found = {n: run_in_ticks(replay, policies[n], deadlines.plain, ticks) for n in distinct}
         latest = {name: found[twins.get(name, name)] for name in policies}
-        if target is None:
-            outcomes = outcomes or latest
-        elif all(max(row.values()) < target for row in shares.values()):
+        if all(max(row.values()) < (target or 0) for row in shares.values()):
             shown, outcomes = number, latest
         shares[number] = {name: run.served.mean() for name, run in latest.items()}
     by_servers = pd.DataFrame.from_dict(shares, orient="index").rename_axis("servers")
 
     measures: dict[str, Measures] = {}
-    waits, bound = {}, most_served(arrival, service, deadline, shown, system)
+    bound = most_served(arrival, service, deadline, shown, system)
+    served = Tally(arrival, blocks.memory(arrival, service, shown) if system == "unaware" else 0)
     for name, run in outcomes.items():
         wait = (run.start - arrival)[run.served] / ticks
-        waits[name] = percentiles(wait)
         measures[name] = {
             "served": len(wait),
             "lost": len(arrival) - len(wait),
             "share_served": len(wait) / len(arrival),
-            "mean_wait": float(wait.mean()) if len(wait) else None,
-            **results.tail("wait", waits[name]),
+            **served.add(name, run.served, "wait", wait),
             "bound": bound,
         }
+        del measures[name]["max_wait"]
         if target is not None:
             enough = (number for number in counts if shares[number][name] >= target)
             measures[name]["fewest_servers"] = next(enough, None)
 
-    block = blocks.blocks_of(arrival)
-    memory = blocks.memory(arrival, service, shown) if system == "unaware" else 0
-    totals = {name: blocks.totals(block, run.served) for name, run in outcomes.items()}
-    served = Blocks(totals, len(block), memory)
     answer = served.answer("fcfs", "{} served", _percent)
     if target is not None:
         able = float(np.mean((service <= deadline) | (system == "start")))
@@ -151,16 +139,15 @@ def compare_deadlines(
         notes=(
             *trace.notes,
             *rounding,
-            *clairvoyant(policies, FACTS, "service"),
+            *clairvoyant(policies, deadlines.plain.FACTS, "service"),
             *same,
-            *_relapses(by_servers, target),
             *odd,
             *plausible.coarse(trace.arrival, trace.service, trace.unit),
             *plausible.cut_off(trace.service, trace.deadline, trace.unit),
             *hypotheses.too_few(len(arrival)),
         ),
         spread="Wait of those served" + f" ({trace.unit})" * bool(trace.unit),
-        percentiles=waits,
+        percentiles=served.percentiles,
         by_servers=by_servers if counts[1:] else None,
         target=target,
         _blocks=served,
@@ -232,15 +219,6 @@ def _fewest(fewest: dict[str, Any], counts: list[int], target: float, able: floa
     return answer + f" Fewer than {counts[0]:,} were not tried." * (
         counts[0] in needing.keys() - {1}
     )
-
-
-def _relapses(shares: pd.DataFrame, target: float | None) -> list[str]:
-    reached = shares >= (target or 0)
-    return [
-        f"{name} falls below the target again with {counted(int(again.idxmax()), 'server')}."
-        for name, again in (reached.cummax() & ~reached).items()
-        if again.any()
-    ]
 
 
 def most_served(

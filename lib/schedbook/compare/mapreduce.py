@@ -9,7 +9,7 @@ from schedbook import mapreduce
 from schedbook._core.inputs import Integers, count, flag
 from schedbook._core.messages import option
 from schedbook.compare import blocks, hypotheses, plausible, results
-from schedbook.compare.results import Blocks, Comparison, Measures, counted, percentiles
+from schedbook.compare.results import Comparison, Measures, Tally, counted
 from schedbook.compare.rules import Own, with_own
 from schedbook.traces import MapReduceTrace, read_mapreduce
 from schedbook.traces.text import Source
@@ -74,11 +74,9 @@ def compare_mapreduce(
     bound = int(mapreduce.least_flow(*jobs, preemptive=preemptive).sum())
 
     measures: dict[str, Measures] = {}
-    flows, block = {}, blocks.blocks_of(trace.arrival)
-    spent = Blocks({}, len(work), blocks.memory(trace.arrival, work, machines))
+    spent = Tally(trace.arrival, blocks.memory(trace.arrival, work, machines))
     for name, rule in with_own(mapreduce.POLICIES, policy).items():
-        measures[name] = dict.fromkeys(_MEASURES)
-        measures[name]["bound"] = bound
+        measures[name] = {**dict.fromkeys(_MEASURES), "bound": bound}
         try:
             run = mapreduce.replay(*jobs, machines=machines, policy=rule, preemptive=preemptive)
         except mapreduce.SlotLimitError:
@@ -92,14 +90,8 @@ def compare_mapreduce(
         if unserved := int((~run.served).sum()):
             notes.append(f"{name} has no result, as it leaves {counted(unserved, 'job')} unserved.")
         else:
-            flows[name] = percentiles(run.sojourn)
-            spent.totals[name] = blocks.totals(block, run.sojourn)
-            measures[name] |= results.tail("flow", flows[name]) | {
-                "flow_time": run.flow_time,
-                "mean_flow": run.flow_time / len(work),
-                "max_flow": int(run.sojourn.max()),
-                "ratio": run.flow_time / bound,
-            }
+            measures[name] |= spent.add(name, run.sojourn, "flow", run.sojourn)
+            measures[name] |= {"flow_time": run.flow_time, "ratio": run.flow_time / bound}
     load = per_slot / machines
     slots = int(trace.arrival.max())
     units = f"{option('slot')} and {option('bytes_per_unit')}"
@@ -120,7 +112,7 @@ def compare_mapreduce(
         ),
         notes=(*notes, *hypotheses.too_few(len(work))),
         spread="Flow time (slots)",
-        percentiles=flows,
+        percentiles=spent.percentiles,
         _blocks=spent,
     )
 

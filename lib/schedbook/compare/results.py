@@ -8,16 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from schedbook._core.inputs import Floats, one_of
+from schedbook._core.inputs import Floats, Integers, one_of
 from schedbook._core.messages import WARNING, option
 from schedbook.compare.blocks import BLOCKS, Difference, difference
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-PERCENTS = np.arange(101)
 
 Measures = dict[str, float | None]
 
@@ -60,7 +57,7 @@ class Comparison:
     differences: tuple[str, ...] = ()
     by_servers: pd.DataFrame | None = None
     target: float | None = None
-    _blocks: "Blocks | None" = field(default=None, repr=False)
+    _blocks: "Tally | None" = field(default=None, repr=False)
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -116,13 +113,28 @@ class Comparison:
         return "\n\n".join(map("\n".join, parts))
 
 
-@dataclass(frozen=True)
-class Blocks:
-    """Each policy's totals of the first measure by blocks of time, over so many `rows`."""
+class Tally:
+    """The policies' results on the same jobs, in a queue with this `blocks.memory`.
 
-    totals: dict[str, Floats]
-    rows: int
-    memory: float = 0
+    The first measure is added up by blocks of time, which hold equally many arrivals.
+    """
+
+    def __init__(self, arrival: Floats | Integers, memory: float = 0) -> None:
+        self.rows, self.memory = len(arrival), memory
+        self._block = np.argsort(np.argsort(arrival, kind="stable")) * BLOCKS // self.rows
+        self.totals: dict[str, Floats] = {}
+        self.percentiles: dict[str, Floats] = {}
+
+    def add(self, policy: str, scores: np.ndarray, name: str, times: np.ndarray) -> Measures:
+        """Enter each job's share of the first measure, and return the measures of these `times`."""
+        self.totals[policy] = np.bincount(self._block, scores.astype(float), BLOCKS)
+        self.percentiles[policy] = curve = percentiles(times)
+        found = [times.mean(), curve[50], curve[99], times.max()] if len(times) else [None] * 4
+        keys = (f"{kind}_{name}" for kind in ("mean", "median", "p99", "max"))
+        return {
+            key: None if value is None else value.item()
+            for key, value in zip(keys, found, strict=True)
+        }
 
     def between(self, one: str, other: str) -> Difference:
         pair = (self.totals[one_of("policy", name, self.totals)] for name in (one, other))
@@ -191,21 +203,12 @@ def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def tail(name: str, curve: Floats) -> Measures:
-    """The median and the 99th of these `percentiles`, as measures."""
-    values = {f"median_{name}": curve[50], f"p99_{name}": curve[99]}
-    return {key: None if math.isnan(value) else float(value) for key, value in values.items()}
-
-
-def percentiles(values: ArrayLike) -> Floats:
+def percentiles(values: np.ndarray) -> Floats:
     """The percentiles 0 to 100, which are NaN if there are no values."""
-    if not np.size(values):
-        return np.full(len(PERCENTS), math.nan)
     # A shade below each, since 7% of 100 values rounds to more than 7.
-    percents = np.maximum(PERCENTS - 1e-9, 0)
-    return np.percentile(
-        np.sort(np.asarray(values, dtype=np.float64)), percents, method="inverted_cdf"
-    )
+    percents = np.maximum(np.arange(101) - 1e-9, 0)
+    ordered = np.sort(values).astype(float) if len(values) else [math.nan]
+    return np.percentile(ordered, percents, method="inverted_cdf")
 
 
 def counted(number: int, noun: str) -> str:
@@ -214,13 +217,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def _aligned(corner: str, table: dict[Any, Any]) -> list[str]:
-    rows = [[str(name), *map(_cell, row.values())] for name, row in table.items()]
-    rows.insert(0, [corner, *next(iter(table.values()))])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
-        for name, *cells in rows
-    ]
+    cells = pd.DataFrame(table, dtype=object).T.map(_cell)
+    return cells.rename_axis(columns=corner).to_string().splitlines()
 
 
 def _cell(value: float | None) -> str:

@@ -9,10 +9,9 @@ from schedbook import rewards
 from schedbook._core.inputs import amount, flag
 from schedbook._core.messages import option
 from schedbook.compare import blocks, hypotheses, plausible, results
-from schedbook.compare.clock import in_own_units, in_ticks
-from schedbook.compare.results import Blocks, Comparison, Measures, counted, percentiles
-from schedbook.compare.rules import Own, clairvoyant, is_own, with_own
-from schedbook.rewards.plain import FACTS, WORDS
+from schedbook.compare.clock import in_ticks, run_in_ticks
+from schedbook.compare.results import Comparison, Measures, Tally, counted
+from schedbook.compare.rules import Own, clairvoyant, with_own
 from schedbook.traces import RewardsTrace, read_rewards
 from schedbook.traces.text import Source
 
@@ -51,28 +50,19 @@ def compare_rewards(
     policies = with_own([name for name in rewards.POLICIES if preemptive or name != "ps"], policy)
     jobs = arrival, size, trace.reward, trace.rate
     replay = partial(rewards.replay, *jobs, decay=decay / ticks, preemptive=preemptive)
-    notes += clairvoyant(policies, FACTS, "size")
+    notes += clairvoyant(policies, rewards.plain.FACTS, "size")
     measures: dict[str, Measures] = {}
-    sojourns, block = {}, blocks.blocks_of(arrival)
-    earned = Blocks({}, len(size), blocks.memory(arrival, size, 1))
+    earned = Tally(arrival, blocks.memory(arrival, size, 1))
     bound = float((trace.reward * np.exp(size * -(decay / ticks))).sum())
     for name, rule in policies.items():
-        if is_own(rule, rewards.plain.RULES):
-            with in_own_units(rule, ticks, FACTS, WORDS, decay=decay) as own:
-                run = replay(policy=own)
-        else:
-            run = replay(policy=rule)
-        earned.totals[name] = blocks.totals(block, run.reward)
-        sojourn = run.sojourn[run.served]
-        sojourns[name] = percentiles(sojourn / ticks)
+        run = run_in_ticks(replay, rule, rewards.plain, ticks, decay=decay)
+        sojourn = run.sojourn[run.served] / ticks
         if unserved := len(size) - len(sojourn):
             notes.append(f"{name} leaves {counted(unserved, 'job')} unserved, with no sojourn.")
         measures[name] = {
             "total_reward": float(run.reward.sum()),
             "mean_reward": float(run.reward.mean()),
-            "mean_sojourn": float(sojourn.mean() / ticks) if len(sojourn) else None,
-            **results.tail("sojourn", sojourns[name]),
-            "max_sojourn": float(sojourn.max() / ticks) if len(sojourn) else None,
+            **earned.add(name, run.reward, "sojourn", sojourn),
             "bound": bound,
         }
     if not (np.ptp(trace.reward) or np.ptp(trace.rate)) and trace.reward.any():
@@ -99,6 +89,6 @@ def compare_rewards(
         ),
         notes=(*trace.notes, *notes, *hypotheses.too_few(len(size))),
         spread="Sojourn" + f" ({trace.unit})" * bool(trace.unit),
-        percentiles=sojourns,
+        percentiles=earned.percentiles,
         _blocks=earned,
     )

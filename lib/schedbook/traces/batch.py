@@ -2,15 +2,16 @@
 
 import re
 
-import numpy as np
 import pandas as pd
 
+from schedbook.traces.tables import as_text, tally
 from schedbook.traces.text import grid
 
 SWF_JOB = re.compile(r"(?:\s*;.*\n)*+\s*(?:-?[\d.]+[ \t]+){17}-?[\d.]+[ \t]*(?:\n|$)")
 
 _SWF = "job,arrival (s),wait (s),{} (s),cores,cpu (s),memory,requested_cores,requested_time (s)"
 _JOB, _RUN_TIME, _STATUS = "0", "3", "10"
+_STEPS = "batch", "extern"
 
 
 def swf_jobs(name: str, text: str, work: str, notes: list[str]) -> pd.DataFrame:
@@ -28,19 +29,21 @@ def swf_jobs(name: str, text: str, work: str, notes: list[str]) -> pd.DataFrame:
     rows.loc[first, _RUN_TIME] = total[first].map("{:.15g}".format).to_numpy(object)
     rows = rows[~part | rows.index.isin(first)]
     unknown = rows[_RUN_TIME].str.fullmatch(r"-1(\.0*)?")
-    notes += [f"Parts of jobs, counted with their jobs: {part.sum():,}."] * bool(part.any())
-    notes += [f"Jobs with no run time, left out: {unknown.sum():,}."] * bool(unknown.any())
+    notes += tally("Parts of jobs, counted with their jobs", part)
+    notes += tally("Jobs with no run time, left out", unknown)
     return rows[~unknown].iloc[:, :9].set_axis(_SWF.format(work).split(","), axis=1)
 
 
-def job_steps(frame: pd.DataFrame, header: list[str], notes: list[str]) -> np.ndarray:
+def without_steps(name: str, cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Slurm lists the steps of job 7 as 7.batch, 7.extern, 7.0 and so on. They are no jobs."""
-    for place, name in enumerate(header):
-        top = "\n".join(map(str, frame.iloc[:200, place]))
-        if name in ("jobid", "jobidraw") or re.search(r"(?m)^\d[\d_+]*\.(batch|extern)$", top):
-            ids = frame.iloc[:, place].map(str).str.strip().str.partition(".")
-            job, dotted, step = ids[0], ids[1] != "", ids[2]
-            steps = (dotted & (job.isin(job[~dotted]) | step.isin(["batch", "extern"]))).to_numpy()
-            notes += [f"Slurm's job steps, left out: {steps.sum():,}."] * bool(steps.any())
-            return steps
-    return np.zeros(len(frame), bool)
+    for column, ids in cells.items():
+        top = "\n".join(map(str, ids.head(200)))
+        if column in ("jobid", "jobidraw") or re.search(r"(?m)^\d[\d_+]*\.(batch|extern)$", top):
+            parts = [text.partition(".") for text in as_text(ids)]
+            jobs = {job for job, dot, _ in parts if not dot}
+            steps = [bool(dot) and (job in jobs or step in _STEPS) for job, dot, step in parts]
+            if steps and all(steps):
+                raise ValueError(f"{name} has only Slurm's job steps, and no jobs")
+            notes += tally("Slurm's job steps, left out", steps)
+            return cells.loc[[not step for step in steps]]
+    return cells

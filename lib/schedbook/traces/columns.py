@@ -1,4 +1,4 @@
-"""One column of times, as what its own cells and heading show it to be."""
+"""Columns of times, each as what its own cells and heading show it to be."""
 
 import re
 from dataclasses import dataclass
@@ -10,9 +10,9 @@ from schedbook._core.decimals import rescaled, ticks_per_unit
 from schedbook._core.inputs import Floats
 from schedbook._core.messages import option, setting
 from schedbook._core.units import MICROSECONDS, microseconds, name_and_unit
-from schedbook.traces.dates import DATE, stamps
+from schedbook.traces.dates import DATE, stamps, timestamps
 from schedbook.traces.numerals import TOO_LARGE, amounts, is_numeral
-from schedbook.traces.tables import Table
+from schedbook.traces.tables import Table, is_text
 
 _EPOCH = 8e14, 2.6e15  # The years 1995 to 2050, in microseconds since 1970.
 _SERIAL_1970 = 25569 * 8.64e10  # Spreadsheets count days from the end of 1899.
@@ -34,11 +34,45 @@ class Column:
         return rescaled(self.values, MICROSECONDS[self.unit or "s"], MICROSECONDS[unit or "s"])
 
 
-def holds(cells: list[str] | pd.Series) -> str:
+def read_times(table: Table, mark: str, sources: dict[str, list[str]]) -> dict[str, Column]:
+    """Read every column that is a part of these sources."""
+    kinds = {part: _holds(table.columns[part]) for s in sources.values() for part in s[::2]}
+    dated = timestamps(table, [name for name, kind in kinds.items() if kind == "dates"])
+    instants, told, columns = instants_in(sources), table.options.arrival_unit, {}
+    for name, kind in kinds.items():
+        cells = dated.get(name, table.columns[name])
+        if is_text(cells) and name_and_unit(f"x {cells.iloc[0].lower()}") in _UNIT_ROWS:
+            table.refuse(name, 0, "is a unit: move it to the header, as in 'service (ms)'")
+        if cells.dtype.kind == "M":
+            columns[name] = _from_dates(table, name, cells)
+        elif cells.dtype.kind == "m":
+            table.forbid(name, ~(cells >= pd.Timedelta(0)), "is negative")
+            columns[name] = Column(cells.to_numpy() / np.timedelta64(1, "us"), "us", "durations")
+        elif kind == "durations":
+            columns[name] = _from_durations(table, name, sources["arrival"][1:] == ["+", name])
+        else:
+            column = Column(amounts(table, name, mark, most=np.inf), name_and_unit(name)[1])
+            columns[name] = _recognised(table, name, column) if name in instants else column
+    plain = [name for name in instants if kinds[name] == "numbers"]
+    if told and not any(name_and_unit(name)[1] in (None, told) for name in plain):
+        raise ValueError(f"{option('arrival_unit')} is given, but the arrivals show their own unit")
+    return columns
+
+
+def instants_in(sources: dict[str, list[str]]) -> set[str]:
+    """The columns that hold times on a clock: those of the arrival, and of each end and start."""
+    start = sources["arrival"]
+    spans = [source for name, source in sources.items() if name != "arrival" and "-" in source]
+    return {
+        part for source in [start[:1] if "-" in start else start, *spans] for part in source[::2]
+    }
+
+
+def _holds(cells: pd.Series) -> str:
     """Most of the first cells decide what a column of text holds, so that a bad one cannot."""
-    if not isinstance(cells, list):
-        return "numbers"
-    top = [cell for cell in cells[:200] if cell not in ("0", "inf")]
+    if not is_text(cells):
+        return "typed times" if cells.dtype.kind in "mM" else "numbers"
+    top = [cell for cell in cells.head(200) if cell not in ("0", "inf")]
     words = [cell for cell in top if not is_numeral(cell)]
     timed, numbers = sum(microseconds(cell, True) >= 0 for cell in words), len(top) - len(words)
     if sum(bool(DATE.search(cell)) for cell in words) >= max(timed, numbers, 1):
@@ -46,21 +80,9 @@ def holds(cells: list[str] | pd.Series) -> str:
     return "durations" if timed >= max(numbers, 1) else "numbers"
 
 
-def read_column(
-    table: Table, name: str, times: pd.Series | None, mark: str, of_day: bool
-) -> Column:
-    """Read the cells, unless they are dates and so were read as `times`."""
-    cells = table.columns[name] if times is None else times
-    if isinstance(cells, pd.Series) and cells.dtype.kind == "M":
-        return _from_dates(table, name, cells)
-    if isinstance(cells, pd.Series) and cells.dtype.kind == "m":
-        table.forbid(name, ~(cells >= pd.Timedelta(0)), "is negative")
-        return Column(cells.to_numpy() / np.timedelta64(1, "us"), "us", "durations")
-    if isinstance(cells, list) and name_and_unit(f"x {cells[0].lower()}") in _UNIT_ROWS:
-        table.refuse(name, 0, "is a unit: move it to the header, as in 'service (ms)'")
-    if holds(cells) == "numbers":
-        return Column(amounts(table, name, mark, most=np.inf), name_and_unit(name)[1])
-    read = {cell: microseconds(cell, of_day) for cell in dict.fromkeys(cells)}
+def _from_durations(table: Table, name: str, of_day: bool) -> Column:
+    cells = table.columns[name].tolist()
+    read = {cell: microseconds(cell, of_day) for cell in set(cells)}
     values = np.array([read[cell] for cell in cells])
     at = int(np.isnan(values).argmax())
     if re.fullmatch(r"\d\d?:\d\d", cells[at]) and not of_day:
@@ -76,7 +98,7 @@ def _from_dates(table: Table, name: str, times: pd.Series) -> Column:
     return Column(since, "us", "wall" if times.dt.tz is None else "dates")
 
 
-def recognised(table: Table, name: str, column: Column) -> Column:
+def _recognised(table: Table, name: str, column: Column) -> Column:
     """Recognise the numbers that stand for dates, and ask about those that may."""
     table.forbid(name, np.isinf(values := column.values), TOO_LARGE)
     low, high, told = (good := values[~table.bad]).min(), good.max(), table.options

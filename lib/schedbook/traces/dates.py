@@ -18,7 +18,7 @@ DATE = re.compile(r"\d+([/.-])\d+\1\d|\d{8}T\d|[A-Za-z]{3}.{0,40}\d{4}|\d-[A-Za-
 
 _ORDERS = "dmy", "mdy", "ymd"
 _STAMPS = {6: "%y%m%d", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
-_YEAR_LAST = re.compile(r"\d{1,2}([/.-])\d{1,2}\1(\d{4}|\d\d)(?!\d)")
+_YEAR_LAST = re.compile(r"^\d{1,2}([/.-])\d{1,2}\1(\d{4}|\d\d)(?!\d)")
 _ZONE = re.compile(r":\d\d(?:[.,]\d+)?(?: ?[AP]M)? ?(?:Z$|[A-Z]{3,4}\b|[+-]\d\d)")
 _TWELVE_HOURS = re.compile(r"(?i)\b\d\d?(:[\d:.]+ ?)[AP]M\b")
 _WEB_SERVER = re.compile(r"\[?(\d\d)/([A-Za-z]{3})/(\d{4}):([^\]]*)\]?")
@@ -37,8 +37,12 @@ def stamps(table: Table, values: Floats) -> pd.Series | None:
 
 def timestamps(table: Table, columns: list[str]) -> dict[str, pd.Series]:
     """Read these columns of dates, all with one order of day and month. What is none is NaT."""
-    texts = _year_first(table, columns)
-    return {column: _parsed(table, column, texts[column]) for column in columns}
+    iso = _iso_days(table, columns)
+
+    def year_first(cell: str) -> str:
+        return _YEAR_LAST.sub(lambda day: iso.get(day[0], "?"), cell) if iso else cell
+
+    return {n: _parsed(table, n, [*map(year_first, table.columns[n])]) for n in columns}
 
 
 def _parsed(table: Table, column: str, cells: list[str]) -> pd.Series:
@@ -64,41 +68,26 @@ def _parsed(table: Table, column: str, cells: list[str]) -> pd.Series:
     return times if usual else times.dt.tz_localize(None)
 
 
-def _year_first(table: Table, columns: list[str]) -> dict[str, list[str]]:
-    """Rewrite any dates such as 31/01/2024, in the order of day and month that fits most."""
-    found = {
-        n: [day and day[0] for day in map(_YEAR_LAST.match, table.columns[n])] for n in columns
-    }
-    days = {day for column in columns for day in found[column]}
-    told = table.options.dates
-    readings = {order: _in_order(filter(None, days), order, told == order) for order in _ORDERS}
-    most = max(map(len, readings.values()))
-    fitting = {order: iso for order, iso in readings.items() if len(iso) == most}
+def _iso_days(table: Table, columns: list[str]) -> dict[str, str]:
+    """What days such as 31/01/2024 mean, in the order of day and month that fits most of them."""
+    days, told = dict[str, tuple[str, int]](), table.options.dates
+    for column in columns:
+        for place, day in enumerate(map(_YEAR_LAST.match, table.columns[column].tolist())):
+            if day:
+                days.setdefault(day[0], (column, place))
+    readings = {order: _in_order(days, order, told == order) for order in _ORDERS}
     if told in readings:
         if len(readings[told]) < len(readings[other := "mdy" if told == "dmy" else "dmy"]):
             wrong = f"{table.name} has dates that do not exist with {option('dates', told)}"
             raise ValueError(f"{wrong}, but do with {option('dates', other)}")
-        fitting = {told: readings[told]}
-    iso, *others = fitting.values()
-    one_day = len(days) == 1 and not table.options.zone  # Then any order gives the same gaps.
-    if not one_day and (
-        open_days := {
-            day for other in others for day in iso if other.get(day, iso[day]) != iso[day]
-        }
-    ):
-        column, row = next(
-            (n, k) for n in columns for k, d in enumerate(found[n]) if d in open_days
-        )
-        table.refuse(
-            column, row, f"may have the day or the month first: {setting('dates', *fitting)}"
-        )
-    return {
-        n: [
-            iso.get(day, "?") + cell[len(day) :] if day else cell
-            for day, cell in zip(found[n], table.columns[n], strict=True)
-        ]
-        for n in columns
-    }
+        return readings[told]
+    best = max(readings.values(), key=len)
+    fitting = {order: iso for order, iso in readings.items() if len(iso) == len(best)}
+    for day in best if len(days) > 1 or table.options.zone else ():  # One day has the same gaps.
+        if any(iso.get(day, best[day]) != best[day] for iso in fitting.values()):
+            advice = setting("dates", *fitting)
+            table.refuse(*days[day], f"may have the day or the month first: {advice}")
+    return best
 
 
 def _in_order(days: Iterable[str], order: str, told: bool) -> dict[str, str]:
@@ -107,8 +96,7 @@ def _in_order(days: Iterable[str], order: str, told: bool) -> dict[str, str]:
     for text in days:
         parts = dict(zip(order, map(int, re.split("[/.-]", text)), strict=True))
         if told or order == "dmy" or not re.fullmatch(r"\d+\.\d+\.\d{4}", text):
+            year = parts["y"] + 2000 if parts["y"] < 100 else parts["y"]
             with suppress(ValueError):
-                iso[text] = str(
-                    date(parts["y"] + 2000 * (parts["y"] < 100), parts["m"], parts["d"])
-                )
+                iso[text] = str(date(year, parts["m"], parts["d"]))
     return iso

@@ -1,22 +1,16 @@
 """Networks in the formats that NetworkX and SciPy read, and the signs of those that we do not."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from io import BytesIO
-from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-import numpy as np
+import networkx as nx
+import scipy
 
-from schedbook._core.inputs import Integers
 from schedbook._core.messages import parsing, within
 from schedbook.traces import text as files
 from schedbook.traces.edges import FORMATS
-
-if TYPE_CHECKING:  # Only one model needs NetworkX, and it is slow to import.
-    import networkx as nx
 
 MOST_NODES, MOST_MARKUP_BYTES = 10**6, 50 * 10**6
 
@@ -25,6 +19,7 @@ _READ = {
     "GraphML": ("graphml|xml", r".*<graphml\b"),
     "GML": ("gml", r"graph\s*\["),
     "Pajek": ("paj", r"\*vertices\s"),
+    "Matrix Market": ("mtx", r"%+MatrixMarket"),
 }
 _OTHERS = (
     "dot|gv|col|clq|graph|metis|adjlist|tgf|dl|gdf|gexf|json",
@@ -33,9 +28,7 @@ _OTHERS = (
 
 
 def graph_in(path: files.File) -> nx.Graph | None:
-    """The graph in a file of GML, GraphML or Pajek. Any other format that we know is refused."""
-    import networkx as nx
-
+    """The graph in a file, or None for a list of edges. Other formats that we know are refused."""
     name, data = files.name_of(path), files.read_bytes(path, files.MOST_BYTES)
     top = "" if ".xlsx" in name.lower() else data[:4000].decode("utf-8-sig", "replace")
 
@@ -47,6 +40,8 @@ def graph_in(path: files.File) -> nx.Graph | None:
         if fits(*_OTHERS):
             raise ValueError(f"{name} is in a format that we do not read. {FORMATS}")
         return None
+    if kind == "Matrix Market":
+        return _from_matrix(name, files.read_text(path))
     within(name, len(data), MOST_MARKUP_BYTES, "bytes")
     within(name, re.subn(rb"\bnode\s*\[|<node\s", b"", data)[1], MOST_NODES, "nodes")
     text = "" if kind == "GraphML" else files.read_text(path)
@@ -60,8 +55,6 @@ def graph_in(path: files.File) -> nx.Graph | None:
 
 def _from_graphml(data: bytes) -> nx.Graph:
     """NetworkX passes over nested graphs, so their nodes and edges are moved to the top."""
-    import networkx as nx
-
     root = ElementTree.fromstring(data)
     if len(graphs := root.findall("{*}graph")) != 1:
         raise ValueError(f"it holds {len(graphs)} graphs, and not one")
@@ -75,8 +68,6 @@ def _from_graphml(data: bytes) -> nx.Graph:
 
 def _from_pajek(text: str) -> nx.Graph:
     """NetworkX would take comments and lists of neighbours for edges, and merge equal labels."""
-    import networkx as nx
-
     size = int(re.findall(r"(?i)\*vertices\s+(\d+)", text)[0])
     within("it", size, MOST_NODES, "nodes")
     if other := re.search(r"(?im)^\s*(\*(?!(network|vertices|edges|arcs|matrix)\b)\w+)", text):
@@ -88,17 +79,15 @@ def _from_pajek(text: str) -> nx.Graph:
     raise ValueError(f"it must list {size:,} vertices with different labels, and join only those")
 
 
-def matrix_in(name: str, text: str) -> tuple[list[str], Integers]:
-    """The nodes and the ends of the edges in Matrix Market. A stored zero is an edge too."""
-    import scipy
-
+def _from_matrix(name: str, text: str) -> nx.Graph:
+    """A stored zero is an edge too, and nodes count from 1."""
     data = f"%%MatrixMarket{text.lstrip().lstrip('%')[12:]}\n".encode()
     with parsing(name, "cannot be read as a network"):
-        rows, columns, entries, *_, symmetry = scipy.io.mminfo(BytesIO(data))
+        rows, columns, entries, *_ = scipy.io.mminfo(BytesIO(data))
         within("it", rows, MOST_NODES, "nodes")
         within("it", entries, files.MOST_ROWS, "entries")
         if rows != columns:
             raise ValueError(f"it is {rows:,} by {columns:,}, and not square")
-        ends = np.array(scipy.sparse.coo_array(scipy.io.mmread(BytesIO(data))).coords, np.int64)
-    once = (ends[0] >= ends[1]) | (symmetry == "general")
-    return [str(node + 1) for node in range(rows)], ends[:, once]
+        graph = nx.from_scipy_sparse_array(scipy.sparse.coo_array(scipy.io.mmread(BytesIO(data))))
+    nx.set_node_attributes(graph, {node: node + 1 for node in graph}, "label")
+    return graph

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from schedbook._core.inputs import Floats, Integers, flag
+from schedbook._core.inputs import Floats, flag
 from schedbook._core.messages import option, quoted, setting, within
-from schedbook.traces import text as files
-from schedbook.traces.edges import edges_in_frame, edges_in_text
-from schedbook.traces.graphs import MOST_NODES, graph_in, matrix_in
-from schedbook.traces.layouts import Layout, Wanted, options_of
-from schedbook.traces.numerals import amounts, decimal_mark, is_numeral
-from schedbook.traces.tables import as_text, table_of
+from schedbook.traces.edges import edge_table
+from schedbook.traces.layouts import table_of
+from schedbook.traces.numerals import amounts, decimal_mark
+from schedbook.traces.options import options_of
+from schedbook.traces.tables import as_text
 from schedbook.traces.text import Source, name_of
 
 if TYPE_CHECKING:  # Only one model needs NetworkX, and it is slow to import.
@@ -54,30 +55,30 @@ def read_network(
     """
     import networkx as nx
 
-    told, notes, table = options_of(options, ["columns", "skip_bad_rows"]), list[str](), None
+    from schedbook.traces.graphs import MOST_NODES, graph_in
+
+    told, notes = options_of(options, ["columns", "skip_bad_rows"]), list[str]()
     name = "the graph" if isinstance(source, nx.Graph) else name_of(source)
-    if isinstance(source, pd.DataFrame):
-        table = edges_in_frame(source, told)
-    elif isinstance(source, nx.Graph):
-        nodes, ends = _from_graph(name, source, notes)
-    elif (parsed := graph_in(source)) is not None:
-        nodes, ends = _from_graph(name, parsed, notes)
-    elif re.match(r"\s*%+MatrixMarket", text := files.read_text(source, notes), re.IGNORECASE):
-        nodes, ends = matrix_in(name, text)
+    parsed = graph_in(source) if isinstance(source, str | PathLike) else source
+    if listed := not isinstance(parsed, nx.Graph):
+        table = edge_table(source, told)
+        cells = np.array([*table.columns.values()], object)[:, table.kept()].tolist()
+        names = {cell: node_name(cell) for cell in dict.fromkeys(cells[0] + cells[1])}
+        edges = zip(*cells, strict=True)
+        notes += table.notes + _likely_slips({*names.values()})
     else:
-        table = edges_in_text(name, text, told)
-    if table is not None:
-        cells = np.array(list(table.columns.values()), object)[:, table.kept()]
-        codes, written = pd.factorize(cells.ravel())
-        nodes = [cell if cell.isascii() and cell.isdigit() else node_name(cell) for cell in written]
-        ends = codes.reshape(2, -1)
-        within(name, len(set(nodes)), MOST_NODES, "nodes")
-        notes += table.notes + _likely_slips(set(nodes))
-    elif given := [option(key) for key, value in options.items() if value]:
-        notes.append(f"{given[0]} has no effect on {name}, which is not a list of edges.")
-    graph = _simple(name, nodes, ends, notes)
+        names, edges = _names(name, parsed), parsed.edges()
+        if parsed.is_directed():
+            notes.append("The edges have directions, which are ignored.")
+        if given := [option(key) for key, value in options.items() if value]:
+            notes.append(f"{given[0]} has no effect on {name}, which is not a list of edges.")
+    if not (nodes := [*dict.fromkeys(names.values())]):
+        raise ValueError(f"{name} has no nodes")
+    within(name, len(nodes), MOST_NODES, "nodes")
+    graph = nx.empty_graph(sorted(nodes, key=lambda n: (len(n) if n.isdigit() else np.inf, n)))
+    graph.add_edges_from(_in_order([*graph], (names[end] for edge in edges for end in edge), notes))
     largest = max(nx.connected_components(graph), key=len)
-    outside = [node for node in dict.fromkeys(nodes) if node not in largest]
+    outside = [node for node in nodes if node not in largest]
     if flag("largest_component", largest_component):
         graph.remove_nodes_from(outside)
         notes.append(f"Nodes outside the largest component, left out: {len(outside):,}.")
@@ -85,10 +86,10 @@ def read_network(
         gap = f"no path joins {quoted(outside[0])} to {quoted(min(largest))}"
         size = f"{len(largest):,} of {len(graph):,} nodes"
         advice = f"To keep the largest part, {size}, {setting('largest_component', True)}"
-        if table is not None and 2 * len(largest) < len(graph):  # As when links are numbered.
+        if listed and 2 * len(largest) < len(graph):  # As when links are numbered.
             other = setting("columns", {"source": "HEADER", "target": "HEADER"})
             advice = f"The largest part has only {size}. If other columns hold the ends, {other}"
-        if table is not None and outside[0] == nodes[0]:
+        if listed and outside[0] == nodes[0]:
             advice = f"If the first row is a header, name its columns source and target. {advice}"
         raise ValueError(f"{name} is not connected: {gap}. {advice}")
     return Network(graph, tuple(notes))
@@ -96,15 +97,11 @@ def read_network(
 
 def read_weights(source: Source, network: Network | None = None, **options: Any) -> Weights:
     """Read the column weight and optionally node, which must be in `network`, or bare numbers."""
-
-    def bare(text: str) -> Layout | None:
-        first = text.lstrip().partition("\n")[0].strip(' "')
-        alone = is_numeral(first) and not told.columns
-        return Layout("\t", ["weight"], 0, headed=False) if alone else None
-
-    told = options_of(options, ["columns", "skip_bad_rows", "decimal"])
-    table = table_of(source, Wanted(["weight"], ["node"], told), bare)
-    mark = decimal_mark(table, [column := table.single("weight")], told.decimal)
+    table = table_of(
+        source, ["weight"], options_of(options, ["columns", "skip_bad_rows", "decimal"])
+    )
+    table.choose(["weight"], ["node"])
+    mark = decimal_mark(table, [column := table.single("weight")])
     weight, nodes = amounts(table, column, mark, positive=True), None
     if "node" in table.sources:
         nodes = [node_name(cell) for cell in as_text(table.columns[table.single("node")])]
@@ -121,17 +118,12 @@ def node_name(node: object) -> str:
     return str(int(Decimal(name))) if whole else name
 
 
-def _from_graph(name: str, graph: nx.Graph, notes: list[str]) -> tuple[list[str], Integers]:
-    within(name, len(graph), MOST_NODES, "nodes")
-    labels = [node_name(label) for _, label in graph.nodes(data="label", default="")]
-    if "" in labels or len(set(labels)) < len(graph):
-        labels = [node_name(node) for node in graph]
-    if len(set(labels)) < len(graph):
-        raise ValueError(f"{name} has two nodes whose names are the same as text")
-    notes += ["The edges have directions, which are ignored."] * graph.is_directed()
-    number = {node: place for place, node in enumerate(graph)}
-    pairs = [(number[one], number[other]) for one, other in graph.edges()]
-    return labels, np.array(pairs, np.int64).reshape(-1, 2).T
+def _names(name: str, graph: nx.Graph) -> dict[Any, str]:
+    labels = {node: node_name(label) for node, label in graph.nodes(data="label", default="")}
+    for names in labels, {node: node_name(node) for node in graph}:
+        if len({*names.values()} - {""}) == len(graph):
+            return names
+    raise ValueError(f"{name} has two nodes whose names are the same as text")
 
 
 def _likely_slips(nodes: set[str]) -> list[str]:
@@ -145,17 +137,10 @@ def _likely_slips(nodes: set[str]) -> list[str]:
     return notes
 
 
-def _simple(name: str, nodes: list[str], ends: Integers, notes: list[str]) -> nx.Graph:
-    """Build the graph in order of name. `ends` has two rows, of places in `nodes`."""
-    import networkx as nx
-
-    if not nodes:
-        raise ValueError(f"{name} has no nodes")
-    names = sorted(set(nodes), key=lambda node: (len(node) if node.isdigit() else np.inf, node))
-    low, high = np.sort(pd.Index(names, object).get_indexer(nodes)[ends], axis=0)
-    codes = np.unique((low * len(names) + high)[low != high]).tolist()
-    graph = nx.empty_graph(names)
-    graph.add_edges_from((names[code // len(names)], names[code % len(names)]) for code in codes)
-    if spare := len(low) - len(codes):
+def _in_order(nodes: list[str], ends: Iterable[str], notes: list[str]) -> list[list[str]]:
+    """Each edge once, in the order of the nodes. `ends` holds them two by two."""
+    every = np.sort(pd.Index(nodes, object).get_indexer([*ends]).reshape(-1, 2))
+    pairs = np.unique(every[every[:, 0] != every[:, 1]], axis=0)
+    if spare := len(every) - len(pairs):
         notes.append(f"Loops and repeated edges, which add no neighbour: {spare:,}.")
-    return graph
+    return np.array(nodes, object)[pairs].tolist()

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from schedbook._core.inputs import Floats, one_of
+from schedbook._core.inputs import Floats
 from schedbook._core.messages import setting
-from schedbook.traces.tables import Table
+from schedbook.traces.tables import Table, is_text
 
 LARGEST = 1e15  # Up to here, floats hold every whole number.
 TOO_LARGE = "is past the limit of 10^15: use a larger unit"
@@ -27,12 +27,12 @@ def is_numeral(cell: str) -> bool:
     return _ANY.fullmatch(cell) is not None
 
 
-def decimal_mark(table: Table, columns: Iterable[str], decimal: str | None) -> str:
+def decimal_mark(table: Table, columns: Iterable[str]) -> str:
     """Return "point" or "comma". One cell that fits only one of them settles the whole table."""
-    texts = {n: "\n".join(cells) for n in columns if isinstance(cells := table.columns[n], list)}
+    if table.options.decimal:
+        return table.options.decimal
+    texts = {n: "\n".join(table.columns[n].tolist()) for n in columns if is_text(table.columns[n])}
     marked = {column: text for column, text in texts.items() if "." in text or "," in text}
-    if decimal is not None:
-        return one_of("decimal", decimal, _NUMERALS)
     for text in marked.values():
         if found := re.search(_ONLY_ONE, text):
             return str(found.lastgroup)
@@ -52,8 +52,8 @@ def amounts(
     table: Table, column: str, mark: str, positive: bool = False, most: float = LARGEST
 ) -> Floats:
     """Read a column of numbers from 0 to `most`."""
-    if isinstance(cells := table.columns[column], list):
-        values = _parsed(table, column, cells, mark)
+    if is_text(cells := table.columns[column]):
+        values = _parsed(table, column, cells.tolist(), mark)
     elif cells.dtype.kind in "mM":
         table.refuse(column, 0, "is a time, but must be a number")
     else:

@@ -8,9 +8,9 @@ import numpy as np
 
 from schedbook._core.inputs import Floats
 from schedbook._core.messages import WARNING, option, setting
-from schedbook.traces.layouts import Wanted, options_of
+from schedbook.traces.layouts import table_of
 from schedbook.traces.numerals import amounts, decimal_mark
-from schedbook.traces.tables import table_of
+from schedbook.traces.options import options_of
 from schedbook.traces.text import Source
 from schedbook.traces.times import in_one_unit
 
@@ -60,9 +60,9 @@ def read_deadlines(source: Source, *, deadline: object = None, **options: Any) -
     told, durations = options_of(options), ["service", *["deadline"] * (deadline is None)]
     if deadline is not None and "deadline" in (told.columns or ()):
         raise ValueError(f"{option('deadline')} and {option('columns')} both give the deadline")
-    table = table_of(source, Wanted(["arrival", *durations], (), told))
-    mark = decimal_mark(table, table.columns, told.decimal)
-    times, unit = in_one_unit(table, mark, durations, deadline)
+    table = table_of(source, ["arrival", *durations], told)
+    table.choose(["arrival", *durations])
+    times, unit = in_one_unit(table, decimal_mark(table, table.columns), durations, deadline)
     kept = table.kept(times["service"] == 0, "service")
     arrival, service, limit = (column[kept] for column in times.values())
     slack = limit - arrival
@@ -78,14 +78,15 @@ def read_rewards(source: Source, **options: Any) -> RewardsTrace:
 
     A missing reward is 1. A missing rate is one over the mean size, which singles out no job.
     """
-    table = table_of(source, Wanted(["arrival", "size"], ["reward", "rate"], options_of(options)))
-    mark = decimal_mark(table, table.columns, table.options.decimal)
+    table = table_of(source, ["arrival", "size"], options_of(options))
+    table.choose(["arrival", "size"], ["reward", "rate"])
+    mark = decimal_mark(table, table.columns)
     jobs, unit = in_one_unit(table, mark, ["size"])
     for name, usual in dict(reward=1.0, rate=1 / (jobs["size"][~table.bad].mean() or 1)).items():
         if name in table.sources:
             jobs[name] = amounts(table, table.single(name), mark, positive=name == "rate")
         else:
-            jobs[name] = np.full(len(table.rows), usual)
+            jobs[name] = np.full(len(table.cells), usual)
             table.notes.append(f"There is no column {name}, so every job's is {usual:.4g}.")
     arrival, size, reward, rate = np.array([*jobs.values()]).compress(table.kept(), 1)
     return RewardsTrace(arrival, size, reward, rate, tuple(table.notes), unit, table.assumed)

@@ -5,20 +5,21 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from schedbook._core.decimals import rescaled, ticks_per_unit
 from schedbook._core.inputs import Integers, amount
 from schedbook._core.messages import option
-from schedbook.traces.layouts import Layout, Wanted, named_layout, options_of
+from schedbook.traces.layouts import table_of
 from schedbook.traces.numerals import LARGEST, amounts, decimal_mark, is_numeral
-from schedbook.traces.tables import table_of
-from schedbook.traces.text import Source, cells_of, separator_of, top_lines
+from schedbook.traces.options import options_of, source_of
+from schedbook.traces.tables import Table, as_text, tally
+from schedbook.traces.text import Source
 from schedbook.traces.times import in_one_unit
 
 SWIM_BYTES_PER_UNIT = 2**26
 
 _COLUMNS = ["arrival", "map", "reduce"]
+_JOB = re.compile(r"(?i)job\d+")
 _SWIM = ["swim job", "arrival (s)", "gap", "map", "reduce", "output"]
 
 
@@ -40,21 +41,14 @@ def read_mapreduce(
     A `slot` is in `time_unit`, and the first arrival opens slot 1. One machine does
     `bytes_per_unit` of work in a slot: by default 1, or 64 MiB in a SWIM trace.
     """
-    slot, size, told = amount("slot", slot, positive=True), bytes_per_unit, options_of(options)
-    frame = isinstance(source, pd.DataFrame) and not told.columns
-    top = source.iloc[:1].to_csv(index=False) if isinstance(source, pd.DataFrame) else ""
-    if frame and _swim_layout(top) and not named_layout(top, Wanted(_COLUMNS)):
-        if re.match(r"(?i)job\d+,", top):
-            raise ValueError("the DataFrame has a job for its header: read it with header=None")
-        source = pd.DataFrame(source).iloc[:, :6].set_axis(_SWIM, axis=1)
-    table = table_of(source, Wanted(_COLUMNS, (), told), _swim_layout)
-    cells = {**table.unused, **table.columns}
-    usual = SWIM_BYTES_PER_UNIT if (swim := _SWIM[0] in cells) else 1
-    unit = amount("bytes_per_unit", usual if size is None else size, positive=True)
-    if swim:  # A missing cell would shift the others.
-        shifted = [not is_numeral(str(cell).strip()) for cell in cells["output"]]
-        table.forbid("", shifted, "a SWIM job is a name and five numbers")
-    mark = decimal_mark(table, table.columns, told.decimal)
+    slot = amount("slot", slot, positive=True)
+    table = table_of(source, _COLUMNS, options_of(options))
+    usual = SWIM_BYTES_PER_UNIT if (swim := _name_swim_columns(table)) else 1
+    unit = amount(
+        "bytes_per_unit", usual if bytes_per_unit is None else bytes_per_unit, positive=True
+    )
+    table.choose(_COLUMNS)
+    mark = decimal_mark(table, table.columns)
     times, time_unit = in_one_unit(table, mark, [])
     written = (amounts(table, table.single(name), mark) for name in ("map", "reduce"))
     exact = np.array([rescaled(column, 1, unit) for column in written])
@@ -74,19 +68,23 @@ def read_mapreduce(
             f"{option('bytes_per_unit')} to suit your machines. Jobs with neither input nor "
             f"shuffle, given one unit of map work: {empty.sum():,}."
         )
-    elif rounded := np.count_nonzero(work != exact[:, kept]):
-        table.notes.append(f"Amounts of work rounded up to a whole unit: {rounded:,}.")
+    else:
+        table.notes += tally("Amounts of work rounded up to a whole unit", work != exact[:, kept])
     arrival, maps, reduces = (column.astype(np.int64) for column in (slots, *work))
     return MapReduceTrace(arrival, maps, reduces, tuple(table.notes))
 
 
-def _swim_layout(text: str) -> Layout | None:
-    """SWIM names its jobs job0, job1 and so on, and follows each name with five numbers."""
-    separator = separator_of(lines := top_lines(text))
-    rows = [cells_of(line, separator) for line in lines]
-    whole = [len(row) > 5 and all(map(is_numeral, row[1:6])) for row in rows]
-    named = [bool(row[1:] and re.fullmatch(r"(?i)job\d+", row[0])) for row in rows]
-    if not any(map(all, zip(whole, named, strict=True))):
-        return None
-    # A damaged first job is still the first job, and is refused like any other.
-    return Layout(separator, _SWIM, min(whole.index(True), named.index(True)), False, spare=True)
+def _name_swim_columns(table: Table) -> bool:
+    """Name them if it is a SWIM trace, whose jobs are job0, job1 and so on, with five numbers."""
+    header = [*table.cells]
+    if header[5:] and _JOB.fullmatch(header[0]):
+        raise ValueError(f"{table.name} has a job for its header: read it with header=None")
+    told = (table.options.columns or {}).values()
+    if any(source_of(name, header) for name in [*_COLUMNS, *told] if not str(name).isdecimal()):
+        return False
+    if not (header[5:] and any(map(_JOB.fullmatch, as_text(table.cells.iloc[:100, 0])))):
+        return False
+    table.cells = table.cells.iloc[:, :6].set_axis(_SWIM, axis=1)
+    shifted = [not is_numeral(cell) for cell in as_text(table.cells["output"])]
+    table.forbid("", shifted, "a SWIM job is a name and five numbers")
+    return True

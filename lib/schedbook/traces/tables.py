@@ -1,41 +1,86 @@
-"""The wanted columns of a file or a DataFrame, and its bad rows. No cell is yet interpreted."""
+"""A table of cells that are not yet interpreted, with the columns chosen and the rows found bad."""
 
-import json
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 
-from schedbook._core.messages import WARNING, quoted, setting, within
-from schedbook.traces import batch
-from schedbook.traces import text as files
-from schedbook.traces.layouts import Layout, Options, Wanted, heading, named_layout, unnamed_layout
-from schedbook.traces.text import Source, cells_of, name_of, top_lines
-
-Cells: TypeAlias = list[str] | pd.Series  # Text, or a DataFrame's numbers or times.
-
-_TOTAL = re.compile(r"\s*(grand |sub)?(totals?|sum|average|mean):?\s*", re.IGNORECASE)
+from schedbook._core.messages import WARNING, option, quoted, setting
+from schedbook.traces.options import Options, source_of
 
 
 @dataclass
 class Table:
-    """Columns of cells by heading. `rows` holds each row's number or label."""
+    """`cells` by heading and by each row's number or label. With no header, headings are places."""
 
     name: str
-    columns: dict[str, Cells]
-    rows: Sequence[Any]
-    separator: str = ","
+    cells: pd.DataFrame
+    options: Options
     notes: list[str] = field(default_factory=list)
-    options: Options = field(default_factory=Options)
-    sources: dict[str, list[str]] = field(default_factory=dict)
-    unused: dict[str, pd.Series] = field(default_factory=dict)
-    assumed: bool = False  # Whether plain numbers were taken as seconds.
+    separator: str = ","
+    title: Sequence[list[str]] = ()  # The rows above the header.
 
     def __post_init__(self) -> None:
-        self.bad, self._first_fault = np.zeros(len(self.rows), bool), ""
+        self.bad, self._first_fault = np.zeros(len(self.cells), bool), ""
+        self.sources: dict[str, list[str]] = {}  # The `source_of` each chosen name.
+        self.columns: dict[str, pd.Series] = {}  # Their columns: text, numbers or times.
+        self.assumed = False  # Whether plain numbers were taken as seconds.
+
+    @property
+    def headed(self) -> bool:
+        """Whether the columns have names."""
+        return [*self.cells] != places(self.cells.shape[1])
+
+    def choose(self, required: Sequence[str], optional: Sequence[str] = ()) -> None:
+        """Find the columns of these names, or those that the options give in their place."""
+        header, names, told = [*self.cells], [*required, *optional], self.options.columns or {}
+        if strange := [quoted(name) for name in told if name not in names]:
+            known = ", ".join(names)
+            raise ValueError(f"{option('columns')} names {strange[0]}, but only {known} are read")
+        found = {name: source_of(told.get(name, name), header) for name in names}
+        if missing := [n for n in names if not found[n] and (n in required or n in told)]:
+            absent = " or ".join(quoted(told[n]) if n in told else n for n in missing)
+            cause = f"there is no column {absent} among {quoted(', '.join(header), 2000)}"
+            cause = cause if self.headed else "it has no header"
+            where = f"{self.name}, row {len(self.title) + 1}" if self.title else self.name
+            raise ValueError(f"{where}: {cause}. {self.how_to_choose(missing)}")
+        if self.cells.empty:
+            raise ValueError(f"{self.name} has a header, but no rows below it")
+        self.sources = {name: source for name, source in found.items() if source}
+        for column in (part for source in self.sources.values() for part in source[::2]):
+            if (copies := header.count(column)) > 1:
+                raise ValueError(f"{self.name} has {copies} columns named {column}: keep one")
+            self.columns[column] = cells = self.cells[column].infer_objects()
+            if cells.dtype.kind not in "iufmM":
+                self.columns[column] = pd.Series(as_text(cells), dtype=object)
+        for row, above in enumerate(self.title, 1):
+            named = dict(zip(header, above, strict=False))
+            if all(named.get(column, "")[:1].isdigit() for column in self.columns):
+                later = f"the table starts in row {len(self.title) + 1}"
+                raise ValueError(f"{self.name}, row {row}: it looks like data, but {later}")
+        unused = ", ".join(column for column in header if column and column not in self.columns)
+        if unused and self.headed:
+            self.notes.append(f"Columns not used: {quoted(unused)}.")
+
+    def how_to_choose(self, names: Sequence[str]) -> str:
+        """Advice on naming the columns that hold these."""
+        advice = f"To say which header to use, {setting('columns', dict.fromkeys(names, 'HEADER'))}"
+        if not self.headed:
+            first = enumerate(self.cells.iloc[:1, :30].to_numpy().flat, 1)
+            shown = ", ".join(f"{place} is {quoted(cell, 30)}" for place, cell in first)
+            choice = setting("columns", dict.fromkeys(names, "N"))
+            advice = f"Cell {shown}. To choose by position, {choice}"
+        if "deadline" in names:
+            advice += f", or give all one deadline with {option('deadline', '2s')}"
+        return advice
+
+    def single(self, name: str) -> str:
+        """The heading of a column that is not a time, and so cannot be made of two."""
+        if len(self.sources[name]) > 1:
+            raise ValueError(f"{name} must be one column: only times can be added or subtracted")
+        return self.sources[name][0]
 
     def refuse(self, column: str, place: int, cause: str) -> NoReturn:
         """Raise the error for one cell. `cause` continues a sentence that starts with the cell."""
@@ -53,114 +98,42 @@ class Table:
     def kept(self, idle: Any = False, what: str = "") -> np.ndarray:
         """The rows that are neither bad nor `idle`. Bad ones are refused, unless told to skip."""
         if self.bad.any() and not self.options.skip_bad_rows:
-            skip = setting("skip_bad_rows", True)
-            advice = f"To leave out such rows ({self.bad.sum():,}), {skip}"
+            advice = (
+                f"To leave out such rows ({self.bad.sum():,}), {setting('skip_bad_rows', True)}"
+            )
             raise ValueError(f"{self.name}, {self._first_fault}. {advice}")
         if self.bad.any():
             left_out = f"Bad rows left out: {self.bad.sum():,}, such as {self._first_fault}."
-            self.notes.append(WARNING * bool(self.bad.mean() > 0.05) + left_out)
-        if ((idle := idle & ~self.bad) | self.bad).all():
+            self.notes.append(WARNING + left_out if self.bad.mean() > 0.05 else left_out)
+        if (idle | self.bad).all():
             raise ValueError(f"{self.name} has only rows with zero {what}")
-        self.notes += [f"Rows with zero {what}, left out: {idle.sum():,}."] * bool(idle.any())
+        self.notes += tally(f"Rows with zero {what}, left out", idle & ~self.bad)
         return ~(idle | self.bad)
 
-    def single(self, name: str) -> str:
-        """The heading of a column that is not a time, and so cannot be made of two."""
-        if len(self.sources[name]) > 1:
-            raise ValueError(f"{name} must be one column: only times can be added or subtracted")
-        return self.sources[name][0]
-
     def _fault(self, column: str, place: int, cause: str) -> str:
-        row = row if isinstance(row := self.rows[place], int | np.integer) else quoted(row)
+        row = row if isinstance(row := self.cells.index[place], int | np.integer) else quoted(row)
         if not column:
             return f"row {row}: {cause}"
-        cells = self.columns[column]
-        cell = cells[place] if isinstance(cells, list) else cells.iloc[place]
+        cell = self.columns[column].iloc[place]
         what = "the cell is empty" if pd.isna(cell) or cell == "" else f"{quoted(cell)} {cause}"
         return f"row {row}, column {quoted(column)[1:-1]}: {what}"
 
 
-def table_of(source: Source, wanted: Wanted, headless: Callable | None = None) -> Table:
-    """Read the wanted columns. `headless` gives the `Layout` of a text that has no header."""
-    name, notes = name_of(source), list[str]()
-    if isinstance(source, pd.DataFrame):
-        within(name, len(frame := source.dropna(how="all")), files.MOST_ROWS, "rows")
-        if frame.index.name is not None and heading(frame.index.name) not in map(heading, frame):
-            frame = frame.reset_index().set_axis(frame.index)
-        return collect(Table(name, {}, frame.index), frame, wanted, name)
-    text = files.read_text(source, notes)
-    if re.match(r'([#/`].*\n)?[\s\[]*\{\s*".*":', text):
-        files.check_rows(name, text)
-        rows = {row: _record(line) for row, line in enumerate(text.split("\n"), 1) if line.strip()}
-        table = Table(name, {}, [*rows], options=wanted.options)
-        table.forbid("", [not record for record in rows.values()], "it is no JSON object")
-        nested = "." in "".join(map(str, (wanted.options.columns or {}).values()))
-        frame = (pd.json_normalize if nested else pd.DataFrame)([*rows.values()])
-        return collect(table, frame.set_axis([*rows]), wanted, name)
-    if batch.SWF_JOB.match(text):
-        jobs = batch.swf_jobs(name, text, "size" if "size" in wanted.required else "service", notes)
-        return collect(Table(name, {}, jobs.index, " ", notes), jobs, wanted, name)
-    layout = named_layout(text, wanted) or (headless and headless(text)) or unnamed_layout(text)
-    return from_lines(name, text, layout, wanted, notes)
+def places(width: int) -> list[str]:
+    """The headings of a table that has no header."""
+    return [str(place + 1) for place in range(width)]
 
 
-def _record(line: str) -> dict[str, Any]:
-    try:
-        return {**json.loads(line)}
-    except (ValueError, TypeError, RecursionError):
-        return {}
+def tally(what: str, marked: Any) -> list[str]:
+    """A note that says how many there are, unless there are none."""
+    return [f"{what}: {np.sum(marked):,}."] if np.any(marked) else []
 
 
-def from_lines(name: str, text: str, layout: Layout, wanted: Wanted, notes: list[str]) -> Table:
-    """Collect the wanted columns."""
-    separator, header, skip, headed, spare = layout
-    cells = files.grid(name, text, separator, skip, (width := len(header)) + 2 * (not spare), notes)
-    table, top = Table(name, {}, cells.index, separator, notes), skip + (not headed)
-    first = None if headed or cells.empty else [*cells.iloc[0, :width]]
-    frame = cells.iloc[:, :width].set_axis(header, axis=1)
-    collect(table, frame, wanted, f"{name}, row {top}", first)
-    for row, line in enumerate(above := top_lines(text)[: top - 1], 1):
-        named = dict(zip(header, cells_of(line, separator), strict=False))
-        if {named.get(column, "")[:1].isdigit() for column in table.columns} == {True}:
-            later = f"the {'header' if headed else 'first whole row'} is in row {top}"
-            raise ValueError(f"{name}, row {row}: it looks like data, but {later}")
-    notes += [f"What lies above row {top} is taken as a title."] * bool("".join(above).strip())
-    cause = f"it has more cells than the {width} columns. Quote any cell that holds the separator"
-    table.forbid("", (cells.iloc[:, width:].loc[table.rows].to_numpy() != "").any(axis=1), cause)
-    return table
+def is_text(cells: pd.Series) -> bool:
+    """Whether a chosen column holds text, and not a DataFrame's numbers or times."""
+    return cells.dtype.kind == "O"
 
 
-def as_text(cells: Cells) -> list[str]:
+def as_text(cells: pd.Series) -> list[str]:
     """Cells as text, with nothing in place of a missing value."""
-    if not isinstance(cells, list) and cells.hasnans:
-        cells = cells.astype(object).fillna("")
-    return cells if isinstance(cells, list) else list(map(str.strip, map(str, cells.tolist())))
-
-
-def collect(
-    table: Table, frame: pd.DataFrame, wanted: Wanted, where: str, first: Any = None
-) -> Table:
-    """Fill the table from the frame. With no header, `first` is the first row, for messages."""
-    header = [heading(column) for column in frame.columns]
-    table.options, table.sources = wanted.options, wanted.sources(where, header, first)
-    if frame.empty:
-        raise ValueError(f"{table.name} has a header, but no rows below it")
-    if "arrival" in table.sources:
-        jobs = ~batch.job_steps(frame, header, table.notes)
-        if not jobs.any():
-            raise ValueError(f"{table.name} has only Slurm's job steps, and no jobs")
-        frame, table.rows, table.bad = frame[jobs], frame.index[jobs], table.bad[jobs]
-    table.unused = {column: frame.iloc[:, place] for place, column in enumerate(header) if column}
-    for column in dict.fromkeys(part for source in table.sources.values() for part in source[::2]):
-        if (copies := header.count(column)) > 1:
-            raise ValueError(f"{table.name} has {copies} columns named {column}: keep one")
-        cells = table.unused.pop(column)
-        cells = cells if isinstance(cells.iloc[0], str) else cells.infer_objects()
-        table.columns[column] = cells if cells.dtype.kind in "iufmM" else as_text(cells)
-    table.notes += [f"Columns not used: {quoted(', '.join(table.unused))}."] * bool(
-        table.unused and first is None
-    )
-    last = map(str, [frame.index[-1], *frame.iloc[-1]])
-    if total := next(filter(_TOTAL.fullmatch, last), ""):
-        table.forbid("", np.arange(len(frame))[::-1] == 0, f"{quoted(total)} marks a row of totals")
-    return table
+    return [str(cell).strip() for cell in cells.to_numpy(object, na_value="")]

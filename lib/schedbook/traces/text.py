@@ -1,4 +1,4 @@
-"""Files as text and as rows of cells, within the limits on size."""
+"""Files as text and as cells, within the limits on size."""
 
 import bz2
 import csv
@@ -11,7 +11,6 @@ import zipfile
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from schedbook._core.messages import WARNING, parsing, quoted, within
@@ -74,7 +73,8 @@ def read_text(source: File, notes: list[str] | None = None) -> str:
 def _first_sheet(file: io.BytesIO, notes: list[str]) -> bytes:
     within("it", sum(p.file_size for p in zipfile.ZipFile(file).infolist()), MOST_BYTES, "bytes")
     sheet, *others = pd.ExcelFile(file, "openpyxl").book
-    notes += [f"{WARNING}Only the first sheet, {quoted(sheet.title)}, is read."] * bool(others)
+    if others:
+        notes.append(f"{WARNING}Only the first sheet, {quoted(sheet.title)}, is read.")
     sheet.reset_dimensions()  # Some programs declare the wrong ones.
     writer = csv.writer(text := io.StringIO())
     for row in sheet.iter_rows():
@@ -134,7 +134,4 @@ def grid(name: str, text: str, sep: str, skip: int, width: int, notes: list[str]
         cells.index += (breaks.cumsum() - breaks).to_numpy()
         where = f"{(breaks > 0).sum():,}, the first at row {(breaks > 0).idxmax()}"
         notes.append(f"{WARNING}Rows with a quoted cell that runs over several lines: {where}.")
-    empty = cells
-    for column in cells:
-        empty = empty.loc[~np.fromiter(map(bool, map(str.strip, empty[column].tolist())), bool)]
-    return cells.drop(empty.index) if len(empty) else cells
+    return cells.loc[[bool("".join(row).strip()) for row in cells.to_numpy().tolist()]]

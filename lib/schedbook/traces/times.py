@@ -7,10 +7,10 @@ import pandas as pd
 
 from schedbook._core.inputs import Floats
 from schedbook._core.messages import option, quoted, setting
-from schedbook._core.units import MICROSECONDS, microseconds
+from schedbook._core.units import microseconds
 from schedbook.traces import zones
-from schedbook.traces.columns import Column, holds, read_column, recognised
-from schedbook.traces.dates import DATE, timestamps
+from schedbook.traces.columns import Column, instants_in, read_times
+from schedbook.traces.dates import DATE
 from schedbook.traces.numerals import LARGEST, TOO_LARGE
 from schedbook.traces.tables import Table, as_text
 
@@ -25,46 +25,51 @@ def in_one_unit(
 ) -> tuple[dict[str, Floats], str | None]:
     """Read the arrival and these durations. The unit is None if nothing says what it is."""
     sources = {name: table.sources[name] for name in ["arrival", *names]}
-    start, result = sources["arrival"], {}
-    instants = {start[0], *(start[2:] if "+" in start else [])}
-    instants |= {part for name in names if "-" in sources[name] for part in sources[name][::2]}
-    parts = dict.fromkeys(part for source in sources.values() for part in source[::2])
-    dated = timestamps(table, [part for part in parts if holds(table.columns[part]) == "dates"])
-    columns = {
-        part: read_column(table, part, dated.get(part), mark, start[1:] == ["+", part])
-        for part in parts
-    }
-    counts = [part for part in parts if part in instants and columns[part].kind == "numbers"]
-    told = table.options.arrival_unit
-    if told and not any(columns[part].unit in (None, told) for part in counts):
-        raise ValueError(f"{option('arrival_unit')} is given, but the arrivals show their own unit")
-    columns |= {part: recognised(table, part, columns[part]) for part in counts}
+    columns, start, result = read_times(table, mark, sources), sources["arrival"], {}
     if start[1:]:
         _require_units(table, start, columns)
     elif columns[start[0]].kind in ("numbers", "durations"):
         _refuse_stacked_days(table, start[0], columns[start[0]])
     loading = [columns[part].unit for source in [*sources.values()][:2] for part in source[::2]]
-    unit = _settle_units(table, columns, instants, deadline)
+    unit = _settle_units(table, columns, instants_in(sources), deadline)
     table.assumed = bool(unit and None in loading and not table.options.time_unit)
-    _settle_zone(table, columns, [*sources.values()])
     for name, source in sources.items():
-        first, last = columns[source[0]], columns[source[-1]]
-        if name != "arrival" and not source[1:] and _is_instant(first, columns[start[0]]):
+        times = columns[source[0]]
+        if name != "arrival" and not source[1:] and _is_instant(times, columns[start[0]]):
             advice = setting("columns", {name: f"{source[0]}-{start[0]}"})
             advice = "name a column of durations" if start[1:] else advice
             table.refuse(source[0], 0, f"is a date, but {name} is a duration: {advice}")
-        if source[1:]:  # Microseconds since 1970 are exact in floats.
-            sign = -1 if "-" in source else 1
-            first = Column(first.counted_in("us") + sign * last.counted_in("us"), "us", "dates")
-        if name == "arrival" and first.kind != "numbers":
-            first = Column((since := first.counted_in("us")) - since[~table.bad].min(), "us")
-        result[name] = values = first.counted_in(unit)
+        if source[1:] or (name == "arrival" and times.kind != "numbers"):
+            exact = _microseconds(table, source, columns)
+            times = Column(exact - exact[~table.bad].min() if name == "arrival" else exact, "us")
+        result[name] = values = times.counted_in(unit)
         table.forbid(source[0], ~(values >= 0), f"is less than its {quoted(source[-1])}")
         endless = np.isinf(values) & (name == "deadline")
         table.forbid(source[0], (values > LARGEST) & ~endless, TOO_LARGE)
     if deadline is not None:
-        result["deadline"] = np.full(len(table.rows), _one_deadline(str(deadline).strip(), unit))
+        result["deadline"] = np.full(len(table.cells), _one_deadline(str(deadline).strip(), unit))
     return result, unit
+
+
+def _microseconds(table: Table, source: list[str], columns: dict[str, Column]) -> Floats:
+    """One column, or a sum or a difference, in UTC. Floats hold microseconds since 1970 exactly."""
+
+    def utc(name: str, later: Floats | int = 0, after: Floats | None = None) -> Floats:
+        times = columns[name].counted_in("us") + later
+        return zones.universal(table, name, times, after) if columns[name].kind == "wall" else times
+
+    if not source[1:]:
+        return utc(source[0])
+    bare, other = sorted(source[::2], key=lambda name: columns[name].kind != "wall")
+    if source[1] == "+":
+        if (columns[bare].counted_in("d")[~table.bad] % 1).any():  # An instant and a duration.
+            return utc(bare) + utc(other)
+        return utc(bare, later=utc(other))
+    zoned = columns[other].kind in ("epochs", "dates")
+    if columns[bare].kind == "wall" and zoned and not table.options.zone:
+        table.refuse(bare, 0, f"has no zone, but {quoted(other)} has. {zones.ask_for_zone()}")
+    start = utc(source[2])
+    return utc(source[0], after=start if columns[source[2]].kind in _INSTANTS else None) - start
 
 
 def _is_instant(column: Column, arrival: Column) -> bool:
@@ -128,36 +133,14 @@ def _settle_units(
     return unit
 
 
-def _settle_zone(table: Table, columns: dict[str, Column], sources: list[list[str]]) -> None:
-    """Move the times that have no zone to UTC, or refuse them if the zone visibly matters."""
-    walls = {name: c.counted_in("us") for name, c in columns.items() if c.kind == "wall"}
-    starts = {s[0]: s[2] for s in sources if "-" in s and columns[s[2]].kind in _INSTANTS}
-    for day, time in (pair for s in sources if "+" in s for pair in (s[::2], s[::-2])):
-        if day in walls and not (walls[day][~table.bad] % MICROSECONDS["d"]).any():
-            walls[day] = walls[day] + columns[time].counted_in("us")
-    if table.options.zone:
-        for name in sorted(walls, key=lambda name: name in starts):
-            after = columns[starts[name]].counted_in("us") if name in starts else None
-            shift = zones.universal(table, name, walls[name], after) - walls[name]
-            columns[name].values = columns[name].values + shift
-    elif walls:
-        good = {name: wall[~table.bad] for name, wall in walls.items()}
-        for end, start in starts.items():
-            if (end in walls) != (start in walls):
-                bare, other = (end, start) if end in walls else (start, end)
-                cause = f"has no zone, but {quoted(other)} has"
-                table.refuse(bare, 0, f"{cause}. {zones.ask_for_zone()}")
-        pairs = [(good[start], good[end]) for end, start in starts.items() if end in walls]
-        zones.refuse_a_change(table, [*good.values()], pairs)
-
-
 def _refuse_stacked_days(table: Table, name: str, arrival: Column) -> None:
     """Times of day alone would put every day of a log on top of the first."""
     values, clock = pd.Series(arrival.counted_in("d")).mask(table.bad), arrival.kind == "durations"
     if table.options.dates == "numbers":
         return
     otherwise = f"If the times count from the log's start, {setting('dates', 'numbers')}"
-    for other, cells in table.unused.items() if values.max() <= 1 else ():
+    unused = table.cells.drop(columns=[*table.columns]).items() if values.max() <= 1 else ()
+    for other, cells in unused:
         if re.search(r"(\b|_)(date|day|datum)(\b|_)", other) or DATE.search(str(cells.iloc[0])):
             days = np.array([re.sub(r"[ T]\d\d?:\d\d.*", "", cell) for cell in as_text(cells)])
             spans = values.groupby(days).agg(["min", "max"]).drop("", errors="ignore").dropna()

@@ -156,8 +156,6 @@ def mapreduce(**options: Any) -> None:
 @_common
 def balancing(**options: Any) -> None:
     """An edge list, GML, GraphML, Matrix Market or Pajek, and optionally weights."""
-    if options["decimal"] and not options["weights"]:
-        raise click.UsageError("--decimal applies to the file of --weights, and none is given")
     _run("compare_balancing", **options)
 
 
