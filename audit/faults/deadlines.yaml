@@ -12,7 +12,7 @@
   file: deadlines/plain.py
   old: "# 2. Fill the free servers."
   new: "waiting = expire(waiting, now)"
-  notebook: deadlines/theorem-2.ipynb
+  notebook: deadlines/model.ipynb
 - name: deadlines-never-preempts
   file: deadlines/_kernels/loops.py
   old: "(-keys[0], -queue[0]) > worst[0]"
@@ -39,14 +39,14 @@
   new: "    return position\n"
   notebook: deadlines/theorem-2.ipynb
 - name: deadlines-fast-keys-wrong-sign
-  file: deadlines/_kernels/engine.py
-  old: "np.arange(float(len(arrival))) if by_position"
-  new: "-np.arange(float(len(arrival))) if by_position"
+  file: deadlines/facility.py
+  old: "np.arange(float(len(extinction))) if by_position"
+  new: "-np.arange(float(len(extinction))) if by_position"
   notebook: deadlines/model.ipynb
 - name: deadlines-adaptive-lifo-never-turns
   file: deadlines/_kernels/loops.py
   old: "if tail - head > threshold:"
-  new: "if tail - head > count:"
+  new: "if tail - head > len(arrival):"
   notebook: deadlines/model.ipynb
 - name: deadlines-lists-run-together
   file: deadlines/proofs/horizons.py

@@ -2,10 +2,10 @@ import math
 
 import pytest
 
-from schedbook.deadlines import simulation
+from schedbook.deadlines import facility
 
 
-@pytest.fixture(params=[-1, math.inf], ids=["kernel", "plain"])
+@pytest.fixture(params=[-1, math.inf], ids=["compiled", "uncompiled"])
 def either_path(request, monkeypatch):
     """Run a test once as a large input would be run, and once as a small one."""
-    monkeypatch.setattr(simulation, "SMALL", request.param)
+    monkeypatch.setattr(facility, "SMALL", request.param)

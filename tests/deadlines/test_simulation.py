@@ -19,10 +19,10 @@ from schedbook.deadlines import (
     Workload,
     breakdowns,
     expected_served,
+    facility,
     plain,
     poisson_workload,
     replay,
-    simulation,
     summarise,
 )
 from tests.deadlines.rules import BLIND_TO_SERVICE, fussy, least_laxity, own_rule
@@ -39,7 +39,7 @@ def assert_agrees(customers, **options):
     """The kernel matches `plain`, and gives to the last bit what a small input gets."""
     runs = []
     for small in (-1, math.inf):
-        with mock.patch.object(simulation, "SMALL", small):
+        with mock.patch.object(facility, "SMALL", small):
             runs.append(replay(*customers, record=True, **options))
     (fast, small), slow = runs, plain.replay(*customers, **options)
     for name in ["served", "start", "departure", "sojourn", "work"]:
@@ -290,9 +290,9 @@ def test_any_exception_names_the_job(rule):
 def test_size_alone_decides_whether_numba_is_loaded():
     code = """if True:
         import sys
-        from schedbook.deadlines import Workload, replay, simulation, summarise
+        from schedbook.deadlines import Workload, facility, replay, summarise
         options = dict(servers=1, policy="ste", system="start")
-        for size in (simulation.SMALL, simulation.SMALL + 1):
+        for size in (facility.SMALL, facility.SMALL + 1):
             replay(range(size), [2] * size, [3] * size, **options)
             summarise(Workload(1, 2, 3), size, seed=0, **options)
             print("numba" in sys.modules)

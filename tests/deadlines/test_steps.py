@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from schedbook.deadlines import Scenario, Workload, couple, erlang_a, plain, replay
+from schedbook.deadlines import Scenario, Workload, couple, erlang_a, large, plain, replay
 from schedbook.deadlines.proofs import classical, emulators, horizons, steps
 from schedbook.deadlines.proofs.trials import service_given
 
@@ -9,8 +9,6 @@ from schedbook.deadlines.proofs.trials import service_given
 @pytest.mark.parametrize(
     "answers",
     [
-        steps.dispatch_keeps("start", urgent=False),
-        steps.dispatch_keeps("end", urgent=False),
         steps.dispatch_keeps("end", emulators.printed),
         steps.rings_keep("end", together=False, latest_first=False),
         steps.rings_keep("preempt", together=False, latest_first=True),
@@ -18,6 +16,12 @@ from schedbook.deadlines.proofs.trials import service_given
 )
 def test_a_wrong_step_is_noticed(answers):
     assert not all(answers)
+
+
+@pytest.mark.parametrize("system", ["start", "end"])
+def test_a_leader_that_starts_its_least_urgent_is_noticed(system, monkeypatch):
+    monkeypatch.setattr(steps, "small", large)
+    assert not all(steps.dispatch_keeps(system))
 
 
 def test_each_list_finds_the_queue_empty():

@@ -9,8 +9,8 @@ from schedbook.deadlines import (
     POLICIES,
     SYSTEMS,
     Workload,
+    facility,
     replay,
-    simulation,
     summaries,
     summarise,
     workloads,
@@ -46,8 +46,8 @@ def test_a_summary_is_the_total_of_a_replay(policy, system, reserve, monkeypatch
 def test_a_short_summary_is_the_same_on_both_paths(system, monkeypatch):
     workload = deadlines.poisson_workload(2, deadline=stats.expon())
     options = {"servers": 1, "policy": "ste", "system": system, "seed": 0}
-    small = summarise(workload, simulation.SMALL, **options)
-    monkeypatch.setattr(simulation, "SMALL", -1)
+    small = summarise(workload, facility.SMALL, **options)
+    monkeypatch.setattr(facility, "SMALL", -1)
     assert repr(summarise(workload, small.customers, **options)) == repr(small)
 
 

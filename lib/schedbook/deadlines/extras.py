@@ -1,7 +1,7 @@
 """Variations on the loop in `plain`, with the checks on its input and its report.
 
-A variation takes one step of the loop, `choose` or `next_event`, and returns a changed one. This
-file uses the standard library alone.
+A variation changes two steps of the loop, `choose` and `next_event`. This file uses the standard
+library alone.
 """
 
 from bisect import bisect_right, insort
@@ -24,52 +24,6 @@ def adaptive_lifo(position: int, queue_length: int, threshold: float = 10) -> fl
     return -position if queue_length > threshold else position
 
 
-def keeping_back(choose: Step, reserve: int, urgent: float) -> Step:
-    """The last `reserve` free servers take only a customer within `urgent` of extinction."""
-
-    def step(ask: Step, waiting: Queue, free: int, now: float) -> Queue:
-        chosen: Queue = []
-        while len(chosen) < free and (best := choose(ask, waiting, 1, now)):
-            if free - len(chosen) <= reserve and now < best[0].extinction - urgent:
-                insort(waiting, best[0], key=lambda one: one.position)
-                break
-            chosen += best
-        return chosen
-
-    return step
-
-
-def short_handed(choose: Step, vacations: Sequence[Sequence[float]]) -> Step:
-    """One server is away during each (from, to) of the `vacations`."""
-    goes, returns = map(sorted, zip(*vacations, strict=True))
-
-    def step(ask: Step, waiting: Queue, free: int, now: float) -> Queue:
-        away = bisect_right(goes, now) - bisect_right(returns, now)
-        return choose(ask, waiting, free - away, now)
-
-    return step
-
-
-def also_at(next_event: Step, times: Callable[[float, Queue], Iterable[float]]) -> Step:
-    """Choose again at those of ``times(now, waiting)`` that are still to come."""
-
-    def step(now: float, arrival: float, waiting: Queue, *rest: Any) -> float:
-        later = (time for time in times(now, waiting) if time > now)
-        return min([next_event(now, arrival, waiting, *rest), *later])
-
-    return step
-
-
-def ticking(next_event: Step, tick: float) -> Step:
-    """Choose again after `tick` at the latest, while someone is present and more will happen."""
-
-    def step(now: float, arrival: float, waiting: Queue, serving: Queue, system: str) -> float:
-        event = next_event(now, arrival, waiting, serving, system)
-        return now + tick if (waiting or serving) and now < now + tick < event < inf else event
-
-    return step
-
-
 def unaware(now: float, arrival: float, waiting: Queue, serving: Queue, system: str) -> float:
     """The next event for servers that never learn of an extinction."""
     return min([arrival, *(one.finish for one in serving)])
@@ -87,14 +41,30 @@ def varied(
     """Return the two steps with the variations that these options of `deadlines.replay` ask for."""
     if system == "unaware":
         next_event = unaware
-    if reserve:
-        choose = keeping_back(choose, reserve, urgent)
-        next_event = also_at(next_event, lambda _, queue: (o.extinction - urgent for o in queue))
-    if len(vacations):
-        edges = [*sorted(edge for spell in vacations for edge in spell), inf]
-        choose = short_handed(choose, vacations)
-        next_event = also_at(next_event, lambda now, _: [edges[bisect_right(edges, now)]])
-    return choose, ticking(next_event, tick) if tick < inf else next_event
+    if not (reserve or len(vacations) or tick < inf):
+        return choose, next_event
+    goes, returns = (sorted(spell[edge] for spell in vacations) for edge in (0, 1))
+    shifts = [*sorted(goes + returns), inf]
+
+    def choose_with_fewer(ask: Step, waiting: Queue, free: int, now: float) -> Queue:
+        """Leave out the servers on vacation, and keep the last `reserve` for the urgent."""
+        free -= bisect_right(goes, now) - bisect_right(returns, now)
+        chosen: Queue = []
+        while len(chosen) < free and (best := choose(ask, waiting, 1, now)):
+            if free - len(chosen) <= reserve and now < best[0].extinction - urgent:
+                insort(waiting, best[0], key=lambda one: one.position)
+                break
+            chosen += best
+        return chosen
+
+    def next_choice(now: float, arrival: float, waiting: Queue, serving: Queue, _: str) -> float:
+        """Stop also when a shift changes, when someone becomes urgent, and after a `tick`."""
+        urgency = [one.extinction - urgent for one in waiting] if reserve else []
+        sooner = [shifts[bisect_right(shifts, now)], *(time for time in urgency if time > now)]
+        event = min(next_event(now, arrival, waiting, serving, system), *sooner)
+        return now + tick if (waiting or serving) and now < now + tick < event < inf else event
+
+    return choose_with_fewer, next_choice
 
 
 def system_of(system: Any, preemptive: bool | None = None, among: Sequence[str] = SYSTEMS) -> str:

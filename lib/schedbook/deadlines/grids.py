@@ -18,11 +18,10 @@ from schedbook._core.inputs import count, counts, flag
 from schedbook._core.loss import Loss
 from schedbook._core.rules import Rule
 from schedbook.deadlines import plain
-from schedbook.deadlines.optimum import EMPTY, Branch, Chance, SlottedQueue, State, expected_served
+from schedbook.deadlines.optimum import Chance, Group, SlottedQueue, expected_served
 
 MOST_INSTANCES = 250_000
 MOST_SLOTS = 40
-MOST_BRANCHES = 2_000_000
 
 # With memoryless service, the class of policies in which the paper shows STE to be the best.
 STE_OPTIMAL_AMONG = {"start": "nonidling", "end": "nonidling", "preempt": "any"}
@@ -72,30 +71,27 @@ class Grid:
         if not (self.arrivals and self.deadlines):
             raise ValueError("arrivals and deadlines must each hold at least one number")
         if self.arrivals[-1] + self.deadlines[-1] > MOST_SLOTS:
-            raise _too_large(f"{MOST_SLOTS} slots")
+            raise _EveryQueue.too_large(f"{MOST_SLOTS} slots")
         if self.most > 14:
-            raise _too_large("14 customers")
+            raise _EveryQueue.too_large("14 customers")
         self._kinds = list(itertools.product(self.arrivals, self.deadlines))
         if math.comb(len(self._kinds) + self.most, self.most) - 1 > MOST_INSTANCES:
-            raise _too_large(f"{MOST_INSTANCES:,} instances")
+            raise _EveryQueue.too_large(f"{MOST_INSTANCES:,} instances")
 
     def __len__(self) -> int:
         return math.comb(len(self._kinds) + self.most, self.most) - 1
 
     def instances(self) -> list[Instance]:
         """List the instances, smallest first. Each is sorted by arrival and then by deadline."""
-
-        @functools.cache
-        def futures(slot: int, coming: int) -> list[Instance]:
-            if slot > self.arrivals[-1]:
-                return [()]
-            return [
-                batch + later
-                for batch in self._batches(slot, coming)
-                for later in futures(slot + 1, coming - len(batch))
+        begun: list[tuple[Instance, int]] = [((), size) for size in range(1, self.most + 1)]
+        for slot in self.arrivals:
+            kinds = [(slot, deadline) for deadline in self.deadlines]
+            begun = [
+                (earlier + batch, left)
+                for earlier, coming in begun
+                for batch, left in _batches(kinds, coming, last=slot == self.arrivals[-1])
             ]
-
-        return [instance for size in range(1, self.most + 1) for instance in futures(0, size)]
+        return [instance for instance, _ in begun]
 
     def values(
         self,
@@ -115,18 +111,15 @@ class Grid:
             raise ValueError(f"p is {p!r}, but must be one number on a grid")
         options: dict[str, Any] = {"servers": servers, "policy": policy, "p": p, "service": service}
         options |= {"system": plain.system_of(system, preemptive), "away": away, "horizon": horizon}
-        queue = SlottedQueue(*zip(*self._kinds, strict=True), **options)
+        queue = _EveryQueue(self._kinds, **options)
         if not self.fractions:
-            queue.chances = self._as_doubles(queue)
+            queue.use_doubles(self.most)
         # Instances share a state only if a customer's priority is the same in all of them.
         by_position = "position" in queue.chooser.wants and queue.policy not in plain.RULES.values()
-        if queue.chooser.order is None or by_position:
+        if by_position or not queue.chooser.rank:
             each = [expected_served(one, at_least=at_least, **options) for one in self.instances()]
             return np.array(each, dtype=object if self.fractions else float)
-        solver = _Solver(self, queue, for_mean=at_least is None)
-        need = 0 if at_least is None else count("at_least", at_least)
-        sizes = range(1, self.most + 1)
-        return np.concatenate([solver.before_arrivals(0, EMPTY, size, need) for size in sizes])
+        return np.hstack(queue.solve(at_least, range(1, self.most + 1)))
 
     def attains(
         self, policy: str | Rule, best: str, *, servers: Iterable[int] = (1, 2, 3), **options: Any
@@ -143,74 +136,38 @@ class Grid:
             ]
         )
 
-    def _batches(self, slot: int, coming: int) -> Iterator[Instance]:
-        """Yield what can arrive in this slot, when exactly `coming` customers are still to come."""
-        kinds = [(slot, deadline) for deadline in self.deadlines if slot in self.arrivals]
-        for size in range(coming, coming - 1 if slot == self.arrivals[-1] else -1, -1):
-            yield from itertools.combinations_with_replacement(kinds, size)
 
-    def _as_doubles(self, queue: SlottedQueue) -> list[float]:
-        denominators = [chance.denominator for chance in queue.chances]
-        tosses = min(queue.servers, self.most) * (queue.last_slot + 1)
-        bits = tosses * (max(denominators).bit_length() - 1) + self.most.bit_length()
+class _EveryQueue(SlottedQueue):
+    """Its customers are kinds, and any number of each may come.
+
+    A value is an array over the lists of arrivals that may still follow, unless there is only one.
+    """
+
+    name, most_branches = "the grid", 2_000_000
+
+    def batches(self, slot: int, coming: int) -> Iterable[tuple[Group, int]]:
+        return _batches(self.arriving.get(slot, ()), coming, slot == max(self.arriving))
+
+    def gather(self, values: list[Any]) -> Any:
+        return np.hstack(values) if len(values) > 1 else values[0]
+
+    def best(self, values: list[Any]) -> Any:
+        return functools.reduce(np.maximum if isinstance(values[0], np.ndarray) else max, values)
+
+    def use_doubles(self, customers: int) -> None:
+        denominators = [chance.denominator for chance in self.laws[0]]
+        tosses = min(self.servers, customers) * (self.last_extinction + 1 - self.lag)
+        bits = tosses * (max(denominators).bit_length() - 1) + customers.bit_length()
         if bits > 53 or any(denominator.bit_count() > 1 for denominator in denominators):
             raise ValueError("fractions is False, but doubles would round with these chances")
-        return [float(chance) for chance in queue.chances]
+        self.number, self.laws = float, [[float(chance) for chance in self.laws[0]]]
 
 
-class _Solver:
-    """Backward induction. A value is an array over the futures with `coming` more arrivals."""
-
-    def __init__(self, grid: Grid, queue: SlottedQueue, *, for_mean: bool) -> None:
-        self.grid, self.queue, self.for_mean = grid, queue, for_mean
-        self.customer = dict(zip(grid._kinds, queue.customers, strict=True))
-        self.end = max(queue.last_slot, grid.arrivals[-1]) + 1
-        self.size = 0
-        self._before: dict[tuple[int, State, int, int], NDArray[Any]] = {}
-        self._after: dict[tuple[int, State, int, int], NDArray[Any]] = {}
-        self._options: dict[tuple[int, State], list[list[Branch]]] = {}
-
-    def before_arrivals(self, slot: int, state: State, coming: int, need: int) -> NDArray[Any]:
-        if not coming:
-            return self._after_arrivals(slot, state, 0, need)
-        key = slot, state, coming, need
-        if key not in self._before:
-            parts = []
-            for batch in self.grid._batches(slot, coming):
-                joined = self.queue.join(slot, state, map(self.customer.__getitem__, batch))
-                parts.append(self._after_arrivals(slot, joined, coming - len(batch), need))
-            self._before[key] = np.concatenate(parts)
-        return self._before[key]
-
-    def _after_arrivals(self, slot: int, state: State, coming: int, need: int) -> NDArray[Any]:
-        key = slot, state, coming, need
-        if key in self._after:
-            return self._after[key]
-        if slot == self.end:
-            reached = not self.for_mean and need == 0
-            value = np.array([Fraction(reached) if self.grid.fractions else float(reached)])
-        else:
-            worths = (
-                self._worth(slot, branches, coming, need) for branches in self._open(slot, state)
-            )
-            value = functools.reduce(np.maximum, worths)
-        self._after[key] = value
-        return value
-
-    def _worth(self, slot: int, branches: list[Branch], coming: int, need: int) -> NDArray[Any]:
-        terms = []
-        for chance, served, state in branches:
-            later = self.before_arrivals(slot + 1, state, coming, max(need - served, 0))
-            terms.append(chance * (later + served if served and self.for_mean else later))
-        return functools.reduce(np.add, terms)
-
-    def _open(self, slot: int, state: State) -> list[list[Branch]]:
-        if (slot, state) not in self._options:
-            options = self._options[slot, state] = list(self.queue.options(slot, state))
-            self.size += sum(map(len, options))
-            if self.size > MOST_BRANCHES:
-                raise _too_large(f"{MOST_BRANCHES:,} branches")
-        return self._options[slot, state]
+def _batches(kinds: Sequence[Any], coming: int, last: bool) -> Iterator[tuple[Any, int]]:
+    """Yield each batch of `kinds` from so many `coming`, and how many it leaves for later slots."""
+    for left in range(1 if last else coming + 1):
+        for batch in itertools.combinations_with_replacement(kinds, coming - left):
+            yield batch, left
 
 
 def smallest_loss(
@@ -243,7 +200,3 @@ def smallest_loss(
         for i in np.flatnonzero(value < optimum)
     ]
     return min(losses, key=lambda loss: (len(loss.jobs), max(map(sum, loss.jobs))), default=None)
-
-
-def _too_large(limit: str) -> ValueError:
-    return ValueError(f"the grid is too large for the exact solver, whose limit is {limit}")

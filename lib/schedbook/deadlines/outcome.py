@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from schedbook._core.inputs import Floats, Integers
+from schedbook._core.inputs import Floats
 from schedbook._core.segments import Segments
 
 
@@ -26,9 +26,9 @@ class Outcome:
     served: NDArray[np.bool_]
     start: Floats
     departure: Floats
+    _arrival: Floats | None = field(default=None, repr=False)
     _work: Floats | None = field(default=None, repr=False)
     _spells: Floats | None = field(default=None, repr=False)
-    _arrival: Floats | None = field(default=None, repr=False)
 
     @property
     def sojourn(self) -> Floats:
@@ -56,16 +56,3 @@ class Outcome:
             customer, start, end = self._spells.T
         order = np.lexsort((customer, start))
         return Segments(customer[order].astype(np.int64), start[order], end[order])
-
-
-def placed(outcome: Outcome, places: Integers, departure: Floats) -> Outcome:
-    """Put customers at their places in a list. Any others in it go unserved at `departure`."""
-    served, start, work = np.zeros(len(departure), bool), np.full(len(departure), np.nan), None
-    served[places], start[places] = outcome.served, outcome.start
-    departure[places] = outcome.departure
-    if outcome._work is not None:
-        work = np.zeros(len(departure))
-        work[places] = outcome._work
-    if (spells := outcome._spells) is not None:
-        spells[:, 0] = places[spells[:, 0].astype(np.int64)]
-    return Outcome(served, start, departure, work, spells)

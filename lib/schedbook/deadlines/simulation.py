@@ -1,24 +1,17 @@
 """The fast twin of `plain`. It checks its input, picks a simulator and returns arrays."""
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from schedbook._core import inputs
-from schedbook._core.inputs import Floats, amounts, flag, same_length
+from schedbook._core.inputs import amounts, flag, same_length
 from schedbook._core.rules import Rule
-from schedbook.deadlines import extras, plain
-from schedbook.deadlines._kernels.engine import Engine
+from schedbook.deadlines import extras
 from schedbook.deadlines.facility import Facility
-from schedbook.deadlines.outcome import Outcome, placed
-
-# Up to this many customers go to `plain`. That costs about 2 ms more than a kernel that is loaded,
-# and loading Numba costs a second.
-SMALL = 32
+from schedbook.deadlines.outcome import Outcome
+from schedbook.deadlines.workloads import Customers
 
 
 def replay(
@@ -99,7 +92,7 @@ def replay(
     With n customers present, an event costs O(log n), amortised, if the rule asks only for fixed
     facts. It is then read once per customer. Any other rule runs in `plain`, at O(n) a choice,
     except ``adaptive_lifo`` in ``"unaware"``, where n has no bound in overload. Up to 32 customers
-    always run in `plain`, with the same result, so that a small input needs no compiler.
+    run through the same code uncompiled, so that a small input needs no compiler.
 
     Examples
     --------
@@ -118,57 +111,30 @@ def replay(
     deadline, record = amounts("deadline", deadline, infinite=True), flag("record", record)
     same_length(arrival=arrival, service=service, deadline=deadline)
     system = extras.system_of(system, preemptive, extras.ALL_SYSTEMS)
-    facility = Facility(servers, policy, system, reserve, urgent, vacations, tick)
+    facility = Facility(len(arrival), servers, policy, system, reserve, urgent, vacations, tick)
     if (arrival[:-1] <= arrival[1:]).all():
-        outcome = serve(facility, (arrival, service, deadline), record)
-    else:
-        order = np.argsort(arrival, kind="stable")
-        outcome = serve(facility, (arrival[order], service[order], deadline[order]), record)
-        outcome = placed(outcome, order, np.empty(len(order)))
-    return replace(outcome, _arrival=arrival.copy())
+        return _serve(facility, Customers(arrival, service, deadline), record)
+    order = np.argsort(arrival, kind="stable")
+    run = _serve(facility, Customers(arrival[order], service[order], deadline[order]), record)
+    for column in (run.served, run.start, run.departure, run._arrival, run._work):
+        if column is not None:
+            column[order] = column.copy()
+    if run._spells is not None:
+        run._spells[:, 0] = order[run._spells[:, 0].astype(np.int64)]
+    return run
 
 
-def serve(facility: Facility, customers: tuple[Floats, Floats, Floats], record: bool) -> Outcome:
-    """Run customers who are in order of arrival, in a kernel or in `plain`."""
-    count = len(customers[0])
-    if facility.has_kernel and count > SMALL:
-        engine = Engine(facility, record)
-        answers = facility.answers(*customers) if engine.needs_answers else []
-        return engine.serve(*customers, answers)
-
+def _serve(facility: Facility, customers: Customers, record: bool) -> Outcome:
+    """Run customers who are in order of arrival, in a kernel if their rule has one."""
+    if facility.has_kernel:
+        return facility.in_kernel(customers, facility.answers(customers), record=record)
+    count, spells = len(customers.arrival), []
     served, (start, departure, work) = np.zeros(count, bool), np.full((3, count), np.nan)
-    spells = []
-    for one in run_plainly(facility, [customers]):
+    for one in facility.in_plain([customers]):
         departure[one.position], work[one.position] = one.departure, one.service - one.owed
         if one.spells:
             served[one.position] = one.served(facility.system)
             start[one.position] = one.spells[0][0]
             spells += [(one.position, *spell) for spell in one.spells]
-    # Report no more than a kernel would, so that nothing depends on the input's size.
-    if facility.has_kernel and facility.system != "preempt":
-        return Outcome(served, start, departure)
-    kept = np.array(spells, float).reshape(-1, 3) if record or not facility.has_kernel else None
-    return Outcome(served, start, departure, work, kept)
-
-
-def run_plainly(
-    facility: Facility, blocks: Iterable[tuple[Floats, Floats, Floats]]
-) -> Iterator[plain.Customer]:
-    """Feed blocks of customers to `plain`. A fixed rule is read once for each, as for a kernel."""
-    answers: dict[int, Any] = {}
-
-    def customers() -> Iterator[plain.Customer]:
-        first = 0
-        for block in blocks:
-            if facility.fixed:
-                answers.update(enumerate(facility.answers(*block, first), first))
-            rows = zip(*(column.tolist() for column in block), strict=True)
-            yield from (plain.Customer(place, *row) for place, row in enumerate(rows, first))
-            first += len(block[0])
-
-    policy = (lambda position: answers[position]) if facility.fixed else facility.policy
-    options = facility.reserve, facility.urgent, facility.vacations.tolist(), facility.tick
-    steps = extras.varied(plain.choose, plain.next_event, facility.system, *options)
-    for one in plain.run(customers(), policy, facility.system, facility.servers, *steps):
-        answers.pop(one.position, None)
-        yield one
+    kept = np.reshape(spells, (-1, 3))
+    return Outcome(served, start, departure, customers.arrival.copy(), work, kept)

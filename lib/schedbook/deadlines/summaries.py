@@ -1,6 +1,5 @@
 """One long queue, run block by block in bounded memory."""
 
-import copy
 import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -10,8 +9,7 @@ import numpy as np
 from schedbook._core import inputs
 from schedbook._core.inputs import Seed
 from schedbook._core.rules import Rule
-from schedbook.deadlines import extras, simulation
-from schedbook.deadlines._kernels.engine import Engine, has_words
+from schedbook.deadlines import extras
 from schedbook.deadlines.facility import Facility
 from schedbook.deadlines.workloads import Customers, Workload
 
@@ -49,7 +47,7 @@ def summarise(
 
     It is one unbroken queue, so memory grows with the number present and not with `count`.
     More than a million customers present at once are refused. A rule that asks for a changing
-    fact, or that waits or drops, runs in `plain`.
+    fact runs in `plain`.
 
     Examples
     --------
@@ -59,42 +57,28 @@ def summarise(
     """
     count = inputs.count("count", count, least=1)
     system = extras.system_of(system, preemptive, extras.ALL_SYSTEMS)
-    facility = Facility(servers, policy, system, reserve, urgent, (), tick)
-    if facility.has_kernel and count <= simulation.SMALL:
-        run = simulation.serve(facility, workload.customers(count, seed=seed), record=False)
-        work, wasted = run.work.sum(), (run.work * ~run.served).sum()
-        return Summary(count, int(run.served.sum()), float(work), float(wasted))
-    if facility.has_kernel:
-        unused = copy.deepcopy(seed)
-        if summary := _in_blocks(facility, workload.blocks(count, seed=seed), count):
-            return summary
-        seed = unused
-    return _plainly(facility, workload.blocks(count, seed=seed), count)
+    facility = Facility(count, servers, policy, system, reserve, urgent, (), tick)
+    total_up = _in_kernel if facility.has_kernel else _in_plain
+    return total_up(facility, workload.blocks(count, seed=seed), count)
 
 
-def _in_blocks(facility: Facility, blocks: Iterable[Customers], count: int) -> Summary | None:
-    """Run the kernel, or give up as soon as the rule answers with a word."""
-    engine = Engine(facility)
+def _in_kernel(facility: Facility, blocks: Iterable[Customers], count: int) -> Summary:
+    """Run each block until its last arrival, and carry those still present over to the next."""
     answers: list[Any] = []
     present = np.empty((4, 0))  # Rows: arrival, service still owed, deadline, service received.
     drawn, served, work, wasted = 0, 0, 0.0, 0.0
     for block in blocks:
-        if engine.needs_answers:
-            answers += facility.answers(*block, first=drawn)
-            if has_words(answers):
-                return None
+        answers += facility.answers(block, first=drawn)
         drawn += len(block.arrival)
         until = block.arrival[-1] if drawn < count else math.inf
         columns = zip(present, (*block, np.zeros(len(block.arrival))), strict=True)
         arrival, owed, deadline, received = map(np.concatenate, columns)
-        outcome = engine.serve(arrival, owed, deadline, answers, until)
+        outcome = facility.in_kernel(Customers(arrival, owed, deadline), answers, until)
 
         given, lost = outcome.work, ~outcome.served
         received += given
-        staying = np.flatnonzero(lost & (arrival + facility.patience(deadline) >= until))
-        if engine.settles_on_arrival or drawn == count:
-            staying = staying[:0]
-        elif facility.system != "preempt":
+        staying = np.flatnonzero(lost & (outcome.departure >= until))
+        if facility.system != "preempt":
             staying = staying[np.isnan(outcome.start[staying])]
         _check_room(len(staying))
         lost[staying] = False
@@ -106,9 +90,9 @@ def _in_blocks(facility: Facility, blocks: Iterable[Customers], count: int) -> S
     return Summary(count, served, float(work), float(wasted))
 
 
-def _plainly(facility: Facility, blocks: Iterable[Customers], count: int) -> Summary:
+def _in_plain(facility: Facility, blocks: Iterable[Customers], count: int) -> Summary:
     served, work, wasted = 0, 0.0, 0.0
-    for gone, one in enumerate(simulation.run_plainly(facility, blocks)):
+    for gone, one in enumerate(facility.in_plain(blocks)):
         _check_room(one.position - gone)
         given, in_time = one.service - one.owed, one.served(facility.system)
         served, work = served + in_time, work + given

@@ -21,7 +21,7 @@ def pairs(name: str, rows: ArrayLike, columns: tuple[str, str]) -> tuple[Floats,
     return amounts(f"{name}: {columns[0]}", first), amounts(f"{name}: {columns[1]}", second)
 
 
-def duty_roster(vacations: ArrayLike, servers: int) -> tuple[Floats, Integers]:
+def duty_roster(vacations: ArrayLike, servers: int, system: str) -> tuple[Floats, Integers]:
     """Return the times, from 0, at which the number of servers on duty is set, and that number."""
     begin, end = pairs("vacations", vacations, ("from", "to"))
     if (end < begin).any():
@@ -35,6 +35,8 @@ def duty_roster(vacations: ArrayLike, servers: int) -> tuple[Floats, Integers]:
             f"vacations take {away[first]} servers at time {times[first]:g}, "
             f"but servers is {servers}"
         )
+    if len(times) > 1 and system != "preempt":
+        raise ValueError(f"vacations need the preempt system, but system is {system!r}")
     return times, servers - away
 
 

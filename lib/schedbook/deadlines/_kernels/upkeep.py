@@ -24,9 +24,10 @@ def occupy(free: Floats, until: float) -> None:
     """Replace the earliest time in `free`, which is always ``free[0]``, by a later one."""
     last = len(free) - 1
     if last < _FEW_SERVERS:
+        later = until
         for place in range(last):
-            free[place] = min(max(until, free[place]), free[place + 1])
-        free[last] = max(until, free[last])
+            free[place], later = min(later, free[place + 1]), max(until, free[place + 1])
+        free[last] = later
         return
     hole, child = 0, 1
     while child <= last:

@@ -19,12 +19,11 @@ from schedbook.deadlines.proofs.emulators import matched, printed
 from schedbook.deadlines.proofs.scenarios import Scenario
 from schedbook.deadlines.vacations import duty_roster, pairs
 
-PACES = ("eager", "matched", "printed")
 RANDOM_RIVALS = ("random", "idling")
 SEATINGS = ("earliest", "latest")
 
 Pace = Callable[[int, int, int], int]
-_EMULATORS: dict[str, Pace] = {"matched": matched, "printed": printed}
+PACES: dict[str, Pace | None] = {"eager": None, "matched": matched, "printed": printed}
 
 
 class Snapshot(NamedTuple):
@@ -126,128 +125,53 @@ def couple(
     >>> run.holds, run.served
     (True, (2, 1))
     """
-    system = system_of(system, preemptive)
+    system, rng = system_of(system, preemptive), generator_from(seed)
     seating = seating or ("earliest" if system == "preempt" else "latest")
-    pair = _Pair(scenario, system, leader, rival, pace, seating, generator_from(seed))
+    path = _Path(scenario, system, one_of("seating", seating, SEATINGS))
+    emulator = pace if callable(pace) else PACES[one_of("pace", pace, PACES)]
+    ours = _Queue(path, "leader", leader, POLICIES, rng)
+    theirs = _Queue(path, "rival", rival, POLICIES + RANDOM_RIVALS, rng)
     empty = Snapshot((), (), 0)
     moments = [Moment(0.0, "empty", empty, empty, True)]
-    for time, event in pair.events():
-        ahead, behind = pair.leader.snapshot(), pair.rival.snapshot()
+    for time, event in path.events(ours, theirs, emulator):
+        ahead, behind = ours.snapshot(), theirs.snapshot()
         if (ahead, behind) != (moments[-1].leader, moments[-1].rival):
             moments.append(Moment(time, event, ahead, behind, invariant(system, ahead, behind)))
     return Coupling(moments)
 
 
-class _Queue:
-    """One of the two queues. It holds customers by their position in the scenario."""
+class _Path:
+    """A checked scenario, as the calendar of instants that drives both queues."""
 
-    def __init__(
-        self, system: str, extinction: list[float], chooser: Chooser | np.random.Generator
-    ):
-        self.system, self.extinction, self.chooser = system, extinction, chooser
-        order = chooser.order if isinstance(chooser, Chooser) else None
-        self.rank = {customer: rank for rank, customer in enumerate(order or ())}
-        self.attained = [0.0] * len(extinction)
-        self.waiting: list[int] = []
-        self.serving: list[int] = []
-        self.due: dict[int, float] = {}
-        self.served = self.started = 0
-        self._seen: tuple[list[int], list[int], int] = [], [], 0
-        self._snapshot = Snapshot((), (), 0)
-
-    def snapshot(self) -> Snapshot:
-        if (self.waiting, self.serving, self.served) != self._seen:  # Most events change nothing.
-            self._seen = self.waiting.copy(), self.serving.copy(), self.served
-            waiting = sorted(map(self.extinction.__getitem__, self.waiting), reverse=True)
-            serving = sorted(map(self.extinction.__getitem__, self.serving), reverse=True)
-            self._snapshot = Snapshot(tuple(waiting), tuple(serving), self.served)
-        return self._snapshot
-
-    def pick(self, now: float) -> int | None:
-        """Say who is to start next, if anyone. A rule may drop others on the way."""
-        if not self.waiting:
-            return None
-        if not isinstance(self.chooser, Chooser):
-            return self.waiting[int(self.chooser.random() * len(self.waiting))]
-        if self.rank:
-            return min(self.waiting, key=self.rank.__getitem__)
-        chosen, left = self.chooser.choose({i: self.attained[i] for i in self.waiting}, 1, now)
-        self.waiting = chosen + left
-        return chosen[0] if chosen else None
-
-    def start(self, customer: int) -> None:
-        self.waiting.remove(customer)
-        self.serving.append(customer)
-        self.started += 1
-        self.served += self.system == "start"
-
-    def finish(self, customer: int) -> None:
-        self.serving.remove(customer)
-        self.served += self.system != "start"
-
-    def expire(self, now: float) -> None:
-        self.waiting = [i for i in self.waiting if self.extinction[i] > now]
-        if self.system != "start":
-            self.serving = [i for i in self.serving if self.extinction[i] > now]
-
-
-class _Pair:
-    """The two queues, and the calendar of instants that drives both."""
-
-    def __init__(
-        self,
-        scenario: Scenario,
-        system: str,
-        leader: str | Rule,
-        rival: str | Rule,
-        pace: str | Pace,
-        seating: str,
-        rng: np.random.Generator,
-    ) -> None:
-        self.system, self.rng = one_of("system", system, SYSTEMS), rng
-        self.pace = pace if callable(pace) else _EMULATORS.get(one_of("pace", pace, PACES))
-        self.idling = rival == "idling"
-        self.latest_first = one_of("seating", seating, SEATINGS) == "latest"
-        self.servers = count("servers", scenario.servers, least=1)
+    def __init__(self, scenario: Scenario, system: str, seating: str) -> None:
+        self.system, self.latest_first = system, seating == "latest"
         arrival, deadline = pairs("customers", scenario.customers, ("arrival", "deadline"))
+        self.customers = list(zip(arrival.tolist(), deadline.tolist(), strict=True))
         self.extinction: list[float] = (arrival + deadline).tolist()
         self.services = amounts("services", scenario.services, positive=True).tolist()
         if self.services and (system != "start" or scenario.rings):
             raise ValueError("services need the start system, and a scenario with no rings")
-        if 0 < len(self.services) < len(arrival):
-            raise ValueError(
-                f"services has {len(self.services)} entries, too few for the customers"
-            )
-        shifts, on_duty = duty_roster(scenario.vacations, self.servers)
-        if len(shifts) > 1 and system != "preempt":
-            raise ValueError(f"vacations need the preempt system, but system is {system!r}")
+        if 0 < (given := len(self.services)) < len(arrival):
+            raise ValueError(f"services has {given} entries, too few for the customers")
+        self.servers = count("servers", scenario.servers, least=1)
+        shifts, on_duty = duty_roster(scenario.vacations, self.servers, system)
         self.roster = dict(zip(shifts.tolist(), on_duty.tolist(), strict=True))
-
-        def chooser(name: str, policy: str | Rule) -> Chooser | np.random.Generator:
-            if callable(policy) or str(policy) in RULES:
-                return Chooser(policy, arrival.tolist(), deadline.tolist())
-            one_of(name, policy, POLICIES + RANDOM_RIVALS if name == "rival" else POLICIES)
-            return rng
-
-        self.leader = _Queue(system, self.extinction, chooser("leader", leader))
-        self.rival = _Queue(system, self.extinction, chooser("rival", rival))
         self.arriving: dict[float, list[int]] = defaultdict(list)
         for customer, time in enumerate(arrival.tolist()):
             self.arriving[time].append(customer)
         self.ringing: dict[float, set[int]] = defaultdict(set)
         times, seats = pairs("rings", scenario.rings, ("time", "seat"))
-        for time, seat in zip(
-            times.tolist(), counts("rings: seat", seats, positive=True), strict=True
-        ):
-            self.ringing[time].add(int(seat))
-        timers = amounts("timers", scenario.timers).tolist()
-        self.calendar = sorted(
-            {*self.arriving, *self.extinction, *self.ringing, *self.roster, *timers}
-        )
+        rung = counts("rings: seat", seats, positive=True)
+        for time, seat in zip(times.tolist(), rung.tolist(), strict=True):
+            self.ringing[time].add(seat)
+        others = *self.extinction, *amounts("timers", scenario.timers).tolist()
+        self.calendar = sorted({*self.arriving, *self.ringing, *self.roster, *others})
 
-    def events(self) -> Iterator[tuple[float, str]]:
-        """Apply each event to both queues, and then yield its time and name."""
-        both, now, expiring = (self.leader, self.rival), 0.0, set(self.extinction)
+    def events(
+        self, leader: "_Queue", rival: "_Queue", pace: Pace | None
+    ) -> Iterator[tuple[float, str]]:
+        """Apply each event to both queues, and yield its time and name if it may have mattered."""
+        both, now, expiring = (leader, rival), 0.0, set(self.extinction)
         last_steps = ("dispatch", "expiry") if self.system == "start" else ("expiry", "dispatch")
         while self.calendar:
             before, now = now, heapq.heappop(self.calendar)
@@ -260,13 +184,11 @@ class _Pair:
             for seat in sorted(self.ringing.get(now, ()), reverse=True):
                 for queue in both:
                     queue.serving.sort(key=self.extinction.__getitem__, reverse=self.latest_first)
-                    if seat <= len(queue.serving):
-                        queue.finish(queue.serving[seat - 1])
+                    queue.finish(queue.serving[seat - 1 : seat])
                 yield now, f"ring {seat}"
             if self.services:
                 for queue in both:
-                    for customer in [i for i in queue.serving if queue.due[i] <= now]:
-                        queue.finish(customer)
+                    queue.finish([i for i in queue.serving if queue.due[i] <= now])
                 yield now, "completion"
             if now in self.arriving:
                 for queue in both:
@@ -274,39 +196,76 @@ class _Pair:
                 yield now, "arrival"
             self.servers = self.roster.get(now, self.servers)
             for step in last_steps:
-                if step == "dispatch" and any(map(self._has_choice, both)):
-                    self._dispatch(now)
+                if step == "expiry" and now in expiring:
+                    leader.expire(now)
+                    rival.expire(now)
                     yield now, step
-                elif step == "expiry" and now in expiring:
-                    self.leader.expire(now)
-                    self.rival.expire(now)
+                elif step == "dispatch" and leader.vacate() | rival.vacate():
+                    ours, theirs = len(leader.serving), len(rival.serving)
+                    starts = rival.start(self.servers, now)
+                    leader.start(pace(ours, theirs, starts) if pace else self.servers, now)
                     yield now, step
 
-    def _has_choice(self, queue: _Queue) -> bool:
-        if self.system == "preempt":
-            return bool(queue.waiting or queue.serving)
-        return bool(queue.waiting) and len(queue.serving) < self.servers
 
-    def _dispatch(self, now: float) -> None:
-        leader, rival = self.leader, self.rival
-        if self.system == "preempt":
-            for queue in (leader, rival):
-                queue.waiting, queue.serving = queue.waiting + queue.serving, []
-        starts = min(self.servers - len(rival.serving), len(rival.waiting))
-        if self.idling and starts and self.rng.random() < 0.5:
-            starts = int(self.rng.random() * starts)
-        ours, theirs = len(leader.serving), len(rival.serving)
-        starts = self._start(rival, starts, now)
-        wanted = self.pace(ours, theirs, starts) if self.pace else self.servers
-        self._start(leader, min(wanted, self.servers - ours), now)
+class _Queue:
+    """One of the two queues. It holds customers by their position in the scenario."""
 
-    def _start(self, queue: _Queue, most: int, now: float) -> int:
-        """Start as many as the queue's policy will, up to `most`, and say how many that was."""
-        started = 0
-        while started < most and (customer := queue.pick(now)) is not None:
-            queue.start(customer)
-            started += 1
-            if self.services:
-                queue.due[customer] = now + self.services[queue.started - 1]
-                heapq.heappush(self.calendar, queue.due[customer])
-        return started
+    def __init__(
+        self,
+        path: _Path,
+        role: str,
+        policy: str | Rule,
+        names: tuple[str, ...],
+        rng: np.random.Generator,
+    ) -> None:
+        self.path, self.rng, self.idling = path, rng, policy == "idling"
+        by_rule = callable(policy) or str(policy) in RULES
+        if not by_rule:
+            one_of(role, policy, names)
+        self.chooser = Chooser(policy, path.customers) if by_rule else None
+        self.attained = [0.0] * len(path.customers)
+        self.waiting: list[int] = []
+        self.serving: list[int] = []
+        self.due: dict[int, float] = {}
+        self.served = 0
+
+    def snapshot(self) -> Snapshot:
+        extinction = self.path.extinction.__getitem__
+        waiting = sorted(map(extinction, self.waiting), reverse=True)
+        serving = sorted(map(extinction, self.serving), reverse=True)
+        return Snapshot(tuple(waiting), tuple(serving), self.served)
+
+    def vacate(self) -> bool:
+        """Free whatever seats are not held by right, and say whether there is a choice to make."""
+        if self.path.system == "preempt":
+            self.waiting, self.serving = self.waiting + self.serving, []
+            return bool(self.waiting)
+        return bool(self.waiting) and len(self.serving) < self.path.servers
+
+    def start(self, most: int, now: float) -> int:
+        """Start as many as the policy will, up to `most`, and say how many that was."""
+        most = max(min(most, self.path.servers - len(self.serving), len(self.waiting)), 0)
+        if self.idling and most and self.rng.random() < 0.5:
+            most = int(self.rng.random() * most)
+        if self.chooser:
+            attained = {i: self.attained[i] for i in self.waiting}
+            chosen, self.waiting = self.chooser.choose(attained, most, now)
+        else:
+            waiting = self.waiting
+            chosen = [waiting.pop(int(self.rng.random() * len(waiting))) for _ in range(most)]
+        for customer in chosen if self.path.services else ():
+            self.due[customer] = now + self.path.services[len(self.due)]
+            heapq.heappush(self.path.calendar, self.due[customer])
+        self.serving += chosen
+        self.served += len(chosen) * (self.path.system == "start")
+        return len(chosen)
+
+    def finish(self, customers: list[int]) -> None:
+        for customer in customers:
+            self.serving.remove(customer)
+            self.served += self.path.system != "start"
+
+    def expire(self, now: float) -> None:
+        self.waiting = [i for i in self.waiting if self.path.extinction[i] > now]
+        if self.path.system != "start":
+            self.serving = [i for i in self.serving if self.path.extinction[i] > now]

@@ -10,18 +10,18 @@ from collections.abc import Iterator
 from functools import cache, reduce
 
 from schedbook.deadlines.proofs.couplings import Pace, Snapshot, invariant
-from schedbook.deadlines.proofs.dominance import Multiset, large, small, without
+from schedbook.deadlines.proofs.dominance import Multiset, small, without
 
 TIMES, MOST_PRESENT, SEATS = (3, 2, 1), 4, (1, 2, 3)
 
 _holds = cache(invariant)  # Many steps end in the same pair.
 
 
-def dispatch_keeps(system: str, pace: Pace | None = None, *, urgent: bool = True) -> Iterator[bool]:
+def dispatch_keeps(system: str, pace: Pace | None = None) -> Iterator[bool]:
     """Without preemption, does a dispatch keep the invariant, and fill the rival's seats?
 
     With no `pace` neither queue idles. With one, the rival may, and the leader follows the pace.
-    The leader starts its most `urgent` customers, or else its least.
+    The leader starts its most urgent customers.
     """
     for seats in SEATS:
         for leader, rival in _pairs(system, seats):
@@ -29,8 +29,7 @@ def dispatch_keeps(system: str, pace: Pace | None = None, *, urgent: bool = True
             most = min(seats - theirs, len(rival.waiting))
             for size in range(most + 1) if pace else [most]:
                 wanted = pace(ours, theirs, size) if pace else seats - ours
-                pick = small if urgent else large
-                ahead = _start(leader, pick(leader.waiting, min(wanted, len(leader.waiting))))
+                ahead = _start(leader, small(leader.waiting, min(wanted, len(leader.waiting))))
                 for chosen in set(itertools.combinations(rival.waiting, size)):
                     behind = _start(rival, chosen)
                     yield _holds(system, ahead, behind) and len(ahead.serving) >= theirs + size
