@@ -1,15 +1,19 @@
 """A paper's claim, the verdict that the text argues for it, and the checks that test it."""
 
-import math
+import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
 
 from schedbook._core import inputs
 from schedbook._core.display import Record, emit
 from schedbook.evidence import cards, cells
 from schedbook.evidence.findings import Finding
 from schedbook.evidence.standards import GROUNDS, PROOFS, VERDICTS, WEIGHTS
+
+_RUN_AGAIN = (
+    "Some cells above have not run to their end, in order and as they now read. "
+    "Run the notebook again from the top."
+)
 
 
 @dataclass(frozen=True)
@@ -100,76 +104,49 @@ class Claim:
         A test whose `weight` is ``deciding`` stands out, and the card folds the others away. One
         that is ``routine`` takes a single line. A test that goes wrong is always shown in full.
         """
-        self._add(name, finding, weight, "check", finding.outcome)
+        self._add(name, finding, weight, "check")
 
     def control(self, name: str, finding: Finding, *, weight: str = "ordinary") -> None:
         """Record and show a check repeated with a hypothesis broken. It should fail."""
-        _require_witness(finding)
-        self._add(name, finding, weight, "control", finding.outcome)
+        self._add(name, finding, weight, "control")
 
     def refute(self, name: str, finding: Finding, *, weight: str = "ordinary") -> None:
         """Record and show a counterexample: `finding` tests what is printed, and should fail."""
-        _require_witness(finding)
-        outcome = {"fail": "pass", "pass": "fail"}.get(finding.outcome, finding.outcome)
-        self._add(name, finding, weight, "check", outcome, refutation=True)
+        self._add(name, finding, weight, "check", refutation=True)
 
     def show(self) -> None:
         """Show the verdict card. A notebook does this once per claim, after its last check."""
         tests = [(run, check) for run, check in self._checks.values() if cells.is_latest(run)]
         behind = cells.out_of_date(self._made, {run.cell for run, _ in tests})
-        record = self._fields | {
-            "checks": [check for run, check in tests if run.cell not in behind]
-        }
+        current = [check for run, check in tests if run.cell not in behind]
+        record = self._fields | {"checks": current}
         if behind:
-            record["not_run"] = [
-                *(
-                    f'"{check["name"]}" is out of date'
-                    for run, check in tests
-                    if run.cell in behind
-                ),
-                "Some cells above have not run to their end, in order and as they now read. "
-                "Run the notebook again from the top.",
-            ]
+            stale = [check["name"] for run, check in tests if run.cell in behind]
+            record["not_run"] = [*(f'"{name}" is out of date' for name in stale), _RUN_AGAIN]
         markup, text = cards.claim_html(record), "\n".join(cards.claim_lines(record))
         emit({"kind": "claim", "claim": record}, markup=markup, text=text)
 
     def _add(
-        self,
-        name: str,
-        finding: Finding,
-        weight: str,
-        role: str,
-        outcome: str,
-        *,
-        refutation: bool = False,
+        self, name: str, finding: Finding, weight: str, role: str, *, refutation: bool = False
     ) -> None:
+        should_fail = role == "control" or refutation
+        if should_fail and finding.method == "pathwise" and "witness_holds" not in finding.values:
+            raise ValueError("a pathwise test that should fail needs a fixed path: pass witness=")
+        turned = {"fail": "pass", "pass": "fail"} if refutation else {}
         check = {
             "name": name,
             "role": role,
             "decides": inputs.one_of("weight", weight, WEIGHTS) == "deciding",
             "routine": weight == "routine",
             "method": finding.method,
-            "outcome": outcome,
+            "outcome": turned.get(finding.outcome, finding.outcome),
             "refutation": refutation,
             "summary": finding.summary,
             "seed": self._fields["seed"],
-            **_as_json(finding.values),
+            # JSON lacks infinities and NaN, so they become None.
+            **json.loads(json.dumps(finding.values, default=float), parse_constant=lambda _: None),
         }
         run = cells.running()
         self._checks[run.cell, role, name] = run, check
         record = {"kind": "check", "id": self._fields["id"], "check": check}
         emit(record, markup=cards.check_html(check), text=cards.check_line(check))
-
-
-def _require_witness(finding: Finding) -> None:
-    if finding.method == "pathwise" and "witness_holds" not in finding.values:
-        raise ValueError("a pathwise test that should fail needs a fixed path: pass witness=")
-
-
-def _as_json(value: Any) -> Any:
-    """Replace infinities and NaN, which JSON lacks, by None."""
-    if isinstance(value, dict):
-        return {key: _as_json(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_as_json(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value

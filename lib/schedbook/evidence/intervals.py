@@ -114,9 +114,8 @@ def proportion_interval(successes: int, trials: int) -> Interval:
     size = inputs.count("trials", trials, least=hits)
     if size == 0:
         return Interval(math.nan, 0.0, 1.0, 0)
-    from scipy import stats  # Slow to import, and needed only here.
-
-    low, high = stats.binomtest(hits, size).proportion_ci(CONFIDENCE, method="exact")
+    low = special.betaincinv(hits, size - hits + 1, _TAIL) if hits else 0
+    high = special.betaincinv(hits + 1, size - hits, 1 - _TAIL) if hits < size else 1
     return Interval(hits / size, float(low), float(high), size)
 
 
@@ -135,8 +134,7 @@ def exponent_interval(sizes: ArrayLike, samples: ArrayLike) -> Interval:
     means = np.array([rung.estimate for rung in rungs])
     if len(rungs) < 2 or not (means > 0).all():
         return _endless(math.nan, min((rung.replications for rung in rungs), default=0))
-    centred = np.log(ladder) - np.log(ladder).mean()
-    weights = centred / (centred @ centred)
+    weights = slope_weights(np.log(ladder))
     return combination(weights @ np.log(means), weights / means, rungs)
 
 
@@ -187,6 +185,12 @@ def quotient(top: Interval, bottom: Interval) -> Interval:
     if bottom.low <= 0 <= bottom.high or not np.isfinite(ends).all():
         return _endless(value, least)
     return Interval(value, float(ends.min()), float(ends.max()), least)
+
+
+def slope_weights(x: Floats) -> Floats:
+    """The least-squares slope of y against x is these weights times y."""
+    centred = x - x.mean()
+    return centred / (centred @ centred) if centred.any() else np.full(len(x), math.nan)
 
 
 def _one_per_run(samples: ArrayLike) -> Floats:

@@ -13,7 +13,13 @@ from schedbook._core import inputs
 from schedbook._core.inputs import Floats
 from schedbook._core.scalars import fraction
 from schedbook.evidence.findings import Finding, near, numerical
-from schedbook.evidence.intervals import Interval, combination, mean_interval, quotient
+from schedbook.evidence.intervals import (
+    Interval,
+    combination,
+    mean_interval,
+    quotient,
+    slope_weights,
+)
 
 LEAST_RUNGS, LEAST_SPAN = 4, 100
 
@@ -74,7 +80,7 @@ class Ladder:
         name, growth = self._read(rate)
         power = 1.0 if isinstance(rate, tuple) else float(rate)
         with np.errstate(all="ignore"):
-            weights = power * _slope_weights(np.log(growth))
+            weights = power * slope_weights(np.log(growth))
             slope = weights @ np.log(self.values)
             curve = growth * np.exp(np.log(self.values / growth).mean())
             found = self._estimate(slope, weights / self.values)
@@ -89,14 +95,14 @@ class Ladder:
         """
         name, growth = self._read(rate)
         if slope is not None:
-            weights = _slope_weights(growth)
+            weights = slope_weights(growth)
             curve = self.values.mean() + slope * (growth - growth.mean())
             found = self._estimate(weights @ self.values, weights)
             tested = f"slope {slope:.3g} on {name}"
             return self._judge(found, slope, share * abs(slope), tested, f"slope on {name}", curve)
         half = (len(growth) + 1) // 2
         lower, upper = np.zeros((2, len(growth)))
-        lower[:half], upper[-half:] = _slope_weights(growth[:half]), _slope_weights(growth[-half:])
+        lower[:half], upper[-half:] = slope_weights(growth[:half]), slope_weights(growth[-half:])
         with np.errstate(all="ignore"):
             early = lower @ self.values
             ratio = upper @ self.values / early
@@ -171,6 +177,15 @@ class Ladder:
         return self.judged(finding, rate=rate, measured=f"{words}: {shown}", curve=curve)
 
 
+def far_rungs(recorded: Sequence[float], sizes: Sequence[float]) -> list[int]:
+    """The places of the `recorded` sizes that lie past the top of `sizes` by more than rounding.
+
+    >>> far_rungs([10, 100.01, 1000], [10, 100])
+    [2]
+    """
+    return [place for place, size in enumerate(recorded) if size > 1.001 * sizes[-1]]
+
+
 def reach(variable: str, sizes: Sequence[float]) -> str:
     """How far a ladder goes, in words."""
     return f"${variable}$ from {written(sizes[0])} to {written(sizes[-1])}"
@@ -183,9 +198,3 @@ def written(size: float) -> str:
     digits, power = f"{size:.1e}".split("e")
     factor = "" if math.isclose(float(digits), 1) else rf"{float(digits):g} \times "
     return f"${factor}10^{{{int(power)}}}$"
-
-
-def _slope_weights(x: Floats) -> Floats:
-    """The least-squares slope of y against x is these weights times y."""
-    centred = x - x.mean()
-    return centred / (centred @ centred) if centred.any() else np.full(len(x), math.nan)
