@@ -1,4 +1,5 @@
 import io
+import re
 
 import matplotlib
 import pandas as pd
@@ -8,11 +9,12 @@ from schedbook import plots
 from schedbook._core.display import RECORD_TYPE
 from schedbook.challenge import challenge_deadlines
 from schedbook.compare import compare_deadlines
-from schedbook.evidence import mean_interval
-from schedbook.plots import figures
+from schedbook.evidence import Ladder, mean_interval
+from schedbook.plots import figures, ladders
 from schedbook.plots.narrow import narrowed
 from schedbook.plots.numbers import numbers_in
 from schedbook.plots.style import styled
+from schedbook.plots.vector import svg_of
 
 
 @pytest.fixture
@@ -117,3 +119,36 @@ def test_a_label_inside_a_bar_follows_it_to_the_phones_layout(outputs):
         axes.set(xlabel="x", ylabel="y")
     plots.show(fig, caption="", alt="")
     assert outputs[0][RECORD_TYPE]["narrow"].count("inside") == 2
+
+
+def marks_in(svg):
+    return sorted(re.findall(r'<use xlink:href="#m\w+" x="[^"]+" y="[^"]+" style="[^"]+"', svg))
+
+
+@pytest.mark.parametrize(("top", "grid"), [(200, "major"), (5, "major"), (20, "both")])
+def test_log_axes_have_the_ticks_that_savefig_gives_them(top, grid):
+    def drawn():
+        fig, panels = plots.figure(2, 1, height=5, sharex=True)
+        for axes in panels:
+            axes.loglog([1, top], [1, 30])
+            axes.grid(which=grid)
+            axes.set(xlabel="x", ylabel="y")
+        return fig
+
+    fig, saved = drawn(), io.StringIO()
+    drawn().savefig(saved, format="svg")
+    assert marks_in(svg_of(fig)) == marks_in(saved.getvalue()) != []
+    assert all(len(axes.yaxis.get_minorticklocs()) for axes in fig.axes)
+
+
+def test_a_thumbnail_has_its_far_rungs_hollow_and_its_legend_above_the_plot(tmp_path, monkeypatch):
+    def rungs(sizes):
+        return Ladder("n", sizes, sizes, quantity="Time").grows_as(1, share=0.1).values["ladder"]
+
+    drawn = []
+    monkeypatch.setattr(ladders, "svg_of", lambda fig: drawn.append(fig) or svg_of(fig))
+    ladders.thumbnail(rungs([1, 10, 100]), [], rungs([10, 100.01, 1e3, 1e4]), tmp_path / "a.svg")
+    [axes] = drawn[0].axes
+    assert axes.containers[-1].lines[0].get_xdata().tolist() == [1e3, 1e4]
+    assert axes.get_legend().get_window_extent().y0 >= axes.bbox.y1 - 1e-6
+    assert "Recorded" in (tmp_path / "a.svg").read_text()

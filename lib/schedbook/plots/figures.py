@@ -1,13 +1,11 @@
 """Showing figures, each with a caption and alt text, still or behind a slider."""
 
 import html
-import io
 import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 from urllib.parse import quote
 
-from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatter, ScalarFormatter
 
@@ -15,6 +13,7 @@ from schedbook._core.display import RECORD_TYPE, Record, emit, publish, split_ma
 from schedbook.plots.narrow import narrowed
 from schedbook.plots.numbers import numbers_in, title_of
 from schedbook.plots.style import styled
+from schedbook.plots.vector import svg_of
 
 PHONE = "screen and (max-width: 539.98px)"  # As in the site's theme.
 
@@ -85,22 +84,9 @@ def _emit(record: Record, richer: Record) -> None:
 def _renditions(figure: Figure) -> tuple[str, str]:
     """The figure as it was drawn, and for a phone."""
     _warn_of_bare_axes(figure)
-    wide = _svg(figure)
+    wide = svg_of(figure)
     with styled(), narrowed(figure):
-        return wide, _svg(figure)
-
-
-def _svg(figure: Figure) -> str:
-    buffer, canvas, dpi = io.StringIO(), figure.canvas, figure.dpi
-    # `savefig` gives the same file, but draws everything twice.
-    try:
-        figure.dpi = 200
-        with styled():
-            FigureCanvasSVG(figure).print_svg(buffer, metadata={"Date": None, "Creator": None})
-    finally:
-        figure.set_canvas(canvas)
-        figure.dpi = dpi
-    return buffer.getvalue()
+        return wide, svg_of(figure)
 
 
 def _warn_of_bare_axes(figure: Figure) -> None:

@@ -7,13 +7,19 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import TightLayoutEngine
 
+from schedbook._core.files import write_atomically
 from schedbook.evidence.findings import Finding
+from schedbook.evidence.ladders import far_rungs
 from schedbook.plots.charts import curve
 from schedbook.plots.numbers import offer
 from schedbook.plots.style import COLOURS, GREY, INK, styled
+from schedbook.plots.vector import svg_of
 
 LONGEST_LABEL = 28
+_LEGEND_WIDTH, _SAMPLE_WIDTH = 54, 7  # in characters, for a thumbnail
+_ABOVE: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
 
 Rungs = Mapping[str, Any]
 
@@ -25,20 +31,35 @@ def ladder(axes: Axes, predicted: Finding, *rivals: Finding, log: bool | None = 
     span more than a factor of 10, or if `log` says so.
     """
     _draw(axes, predicted.values["ladder"], [r.values["ladder"] for r in rivals], log)
+    if axes.get_legend_handles_labels()[0]:
+        axes.legend()
 
 
 def thumbnail(rungs: Rungs, rivals: Sequence[Rungs], recorded: Rungs | None, path: Path) -> None:
     """Save a small plot of a ladder from claims.json, with the far rungs of a `recorded` run."""
     with styled():
-        canvas = Figure(figsize=(3.5, 2.35), layout="constrained")
+        # This layout measures once, so the ticks must not depend on the room that it leaves.
+        canvas = Figure(figsize=(3.5, 2.35), layout=TightLayoutEngine(pad=0.3))
         axes = canvas.subplots()
-        if recorded:
-            _draw_beyond(axes, recorded, rungs["sizes"][-1])
         _draw(axes, rungs, rivals, None)
+        if recorded:  # Hollow dots, on the line that the long run predicted.
+            if recorded["curve"]:
+                line = np.array(recorded["curve"], float)
+                axes.plot(recorded["sizes"], line, color=COLOURS[0], linewidth=0.6)
+            far = far_rungs(recorded["sizes"], rungs["sizes"])
+            _dots(axes, recorded, far, markerfacecolor="white", label="Recorded")
+        for axis in (axes.xaxis, axes.yaxis):
+            most = {"numticks": 7} if axis.get_scale() == "log" else {"nbins": 5}
+            axis.get_major_locator().set_params(**most)
         axes.set_ylabel(_folded(rungs["quantity"]), fontsize="small")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        undated = {"Date": None} if path.suffix == ".svg" else {"CreationDate": None}
-        canvas.savefig(path, metadata=undated)
+        if names := axes.get_legend_handles_labels()[1]:
+            abreast = max(1, _LEGEND_WIDTH // (_SAMPLE_WIDTH + max(map(len, names))))
+            axes.legend(ncols=abreast, fontsize=8, columnspacing=1, **_ABOVE)
+        if path.suffix == ".svg":
+            write_atomically(path, svg_of(canvas).encode())
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            canvas.savefig(path, metadata={"CreationDate": None})
 
 
 def _folded(label: str) -> str:
@@ -48,18 +69,6 @@ def _folded(label: str) -> str:
         return label
     middle = min(spaces, key=lambda at: abs(2 * at - len(label)))
     return f"{label[:middle]}\n{label[middle + 1 :]}"
-
-
-def _draw_beyond(axes: Axes, recorded: Rungs, top: float) -> None:
-    """Hollow dots for the rungs past `top`, on the line that the long run predicted."""
-    sizes, values = np.array(recorded["sizes"]), np.array(recorded["values"], float)
-    far = sizes > 1.001 * top
-    if recorded["curve"]:
-        axes.plot(sizes, np.array(recorded["curve"], float), color=COLOURS[0], linewidth=0.6)
-    ends = np.array(recorded["intervals"], float).T
-    bars = np.abs(ends - values)[:, far] if len(ends) else None
-    look: dict[str, Any] = {"color": INK, "markerfacecolor": "white", "elinewidth": 1, "capsize": 2}
-    axes.errorbar(sizes[far], values[far], bars, fmt="o", label="Recorded", zorder=3, **look)
 
 
 def _draw(axes: Axes, rungs: Rungs, rivals: Sequence[Rungs], log: bool | None) -> None:
@@ -72,10 +81,14 @@ def _draw(axes: Axes, rungs: Rungs, rivals: Sequence[Rungs], log: bool | None) -
             curve(axes, name, sizes, line, dashes, color=colour, label=tested["rate"])
     ends = np.array(rungs["intervals"], float).T
     offer(axes, "Measured", x=sizes, y=values, **dict(zip(["y_low", "y_high"], ends, strict=False)))
-    bars = np.abs(ends - values) if len(ends) else None
-    axes.errorbar(sizes, values, bars, fmt="o", color=INK, elinewidth=1, capsize=2, zorder=3)
+    _dots(axes, rungs, slice(None))
     wide = 0 < 10 * values.min() < values.max()
     axes.set(xscale="log", yscale="log" if (wide if log is None else log) else "linear")
     axes.set(xlabel=f"${rungs['variable']}$", ylabel=rungs["quantity"])
-    if axes.get_legend_handles_labels()[0]:
-        axes.legend()
+
+
+def _dots(axes: Axes, rungs: Rungs, chosen: list[int] | slice, **look: Any) -> None:
+    x, y, ends = (np.array(rungs[name], float) for name in ("sizes", "values", "intervals"))
+    bars = np.abs(ends.T - y)[:, chosen] if len(ends) else None
+    look |= {"color": INK, "elinewidth": 1, "capsize": 2, "zorder": 3}
+    axes.errorbar(x[chosen], y[chosen], bars, fmt="o", **look)
