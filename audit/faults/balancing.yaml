@@ -15,18 +15,18 @@
   notebook: balancing/theorem-6.ipynb
 - name: balancing-surplus-not-scaled
   file: balancing/_kernels/user.py
-  old: "psi = (state[r, SURPLUS] + heaviest - 1) // heaviest"
-  new: "psi = state[r, SURPLUS]"
+  old: 'psi = (stack["surplus"] + heaviest - 1) // heaviest'
+  new: 'psi = stack["surplus"]'
   notebook: balancing/theorem-11.ipynb
 - name: balancing-half-the-rate
   file: balancing/_kernels/user.py
-  old: "alpha * psi / state[r, TASKS]"
-  new: "alpha * psi / (2 * state[r, TASKS])"
+  old: 'alpha * psi / stack["tasks"]'
+  new: 'alpha * psi / (2 * stack["tasks"])'
   notebook: balancing/theorem-12.ipynb
 - name: balancing-gap-ignores-negative-eigenvalues
   file: balancing/walks.py
-  old: "np.abs(linalg.eigvalsh(matrix)[:-1])"
-  new: "(linalg.eigvalsh(matrix)[:-1])"
+  old: "np.abs(rates[:-1])"
+  new: "(rates[:-1])"
   notebook: balancing/random-walks.ipynb
 - name: balancing-search-forgets-the-other-tasks
   file: balancing/proofs/searches.py

@@ -26,13 +26,12 @@ TINY = [
     (PATH, [[2, 1, 1], [], []], {"protocol": "user_walk", "threshold": 2, "alpha": 0.5}),
     (PATH, [[2, 2, 1, 1], [1], []], {"protocol": "mixed", "threshold": 4, "alpha": 0.25}),
 ]
+PAST_NARROW_TYPES = [
+    (None, [[2**15 - 1] * 5 + [1], [], []], {"protocol": "user", "threshold": [2**16, 2**40, 9]}),
+    (None, [[2**15] * 5 + [1], [], []], {"protocol": "user", "threshold": 2**17}),
+    (PATH, [[np.pi, 1, 2, 2], [], []], {"protocol": "mixed", "threshold": 6, "alpha": 0.5}),
+]
 small_stacks = st.lists(st.lists(st.integers(1, 9), max_size=25), min_size=2, max_size=5)
-
-
-@pytest.fixture(autouse=True)
-def as_in_a_new_process(monkeypatch):
-    """So that small inputs take their own path, whichever tests ran before."""
-    monkeypatch.setattr(simulation, "_numba_is_loaded", lambda: False)
 
 
 @pytest.mark.parametrize(("graph", "stacks", "options"), TINY)
@@ -99,9 +98,7 @@ def test_accepted_tasks_never_move_under_the_resource_protocol(stacks, rounds):
         assert new[:kept] == old[:kept]
 
 
-@pytest.mark.parametrize("small", [0, simulation.SMALL])
-def test_a_pile_that_wanders_outgrows_the_pool_and_loses_no_task(small, monkeypatch):
-    monkeypatch.setattr(simulation, "SMALL", small)
+def test_a_pile_that_wanders_outgrows_the_pool_and_loses_no_task():
     # With a huge alpha all tasks leave together, and cross the star's hub on every other round.
     star, stacks = nx.star_graph(30), [[]] + [list(range(1, 301))] + [[]] * 29
     limits = [0] * 30 + [45_150]
@@ -143,18 +140,14 @@ def test_the_threshold_is_compared_exactly(stack, threshold, overloaded):
     assert times == [overloaded]
 
 
-@pytest.mark.parametrize("moves_in_python", [3, 30, 10**6])
-@pytest.mark.parametrize(("graph", "stacks", "options"), TINY)
-def test_python_and_machine_code_draw_the_same_numbers(
-    graph, stacks, options, moves_in_python, monkeypatch
-):
+@pytest.mark.parametrize(("graph", "stacks", "options"), [*TINY, *PAST_NARROW_TYPES])
+def test_python_and_machine_code_draw_the_same_numbers(graph, stacks, options, monkeypatch):
     def results():
         rng = np.random.default_rng(1)
         times = balancing_times(graph, stacks, runs=30, seed=rng, **options)
         run = balance(graph, stacks, seed=rng, **options)
         return repr((times, run, run.potential.dtype, rng.random()))
 
-    monkeypatch.setattr(simulation, "_MOVES_IN_PYTHON", moves_in_python)
     small = results()
     monkeypatch.setattr(simulation, "SMALL", 0)
     assert small == results()
@@ -166,6 +159,37 @@ for name in balancing.PROTOCOLS:
     balancing.balancing_times(None, [[1] * 9, [], []], protocol=name, threshold=4, runs=20, seed=0)
 assert "numba" not in sys.modules"""
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("stacks", "options"),
+    [
+        ([[5, 5, 3], [1]], {"threshold": 7}),  # No arrangement is balanced.
+        ([[1] * 64] + [[]] * 7, {"threshold": 8, "alpha": 100}),
+        ([[1] * 40] + [[]] * 39, {"threshold": 1}),
+    ],
+)
+def test_a_small_input_that_may_need_very_many_moves_is_compiled(stacks, options, monkeypatch):
+    asked = []
+    monkeypatch.setattr(simulation, "compiled", lambda kernel: asked.append(kernel) or kernel)
+    balance(None, stacks, protocol="user", seed=0, max_moves=10, **options)
+    assert asked
+
+
+def test_light_tasks_may_weigh_more_in_all_than_a_narrow_type_holds():
+    stacks = balancing.pile([2**15 - 1] * 70_000, 2)
+    threshold = balancing.threshold_for(stacks, 0.2)
+    run = balance(None, stacks, protocol="user", threshold=threshold, seed=0)
+    assert run.potential[0] == balancing.potential(stacks, threshold)
+    assert run.balanced and run.stacks.loads.max() <= threshold
+
+
+def test_a_seed_gives_the_numbers_that_it_always_gave():
+    pile, line = balancing.pile([50] * 10 + [1] * 4500, 1000), nx.path_graph(40)
+    times = balancing_times(None, pile, protocol="user", threshold=56, runs=3, seed=1)
+    assert times.tolist() == [230, 189, 240]
+    options = {"protocol": "user_walk", "alpha": 3, "threshold": [0] * 39 + [45_150], "seed": 1}
+    assert balance(line, [list(range(1, 301))] + [[]] * 39, **options).moves == 454316
 
 
 def test_idle_rounds_are_counted_but_cost_nothing():

@@ -18,8 +18,7 @@ from schedbook.balancing import plain
 from schedbook.balancing.formulas import harmonic, printed_user_bound, weighted_user_bound
 from schedbook.balancing.graphs import FAMILIES, barbell, family, pendant_clique
 from schedbook.balancing.optimum import expected_drop, expected_time, next_states
-from schedbook.balancing.protocols import PROTOCOLS
-from schedbook.balancing.simulation import RoundLimitError, Run, balance, balancing_times
+from schedbook.balancing.simulation import PROTOCOLS, RoundLimitError, Run, balance, balancing_times
 from schedbook.balancing.stacks import Stacks, as_stacks
 from schedbook.balancing.thresholds import active, potential, threshold_for
 from schedbook.balancing.walks import (

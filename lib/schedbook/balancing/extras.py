@@ -6,15 +6,17 @@ Like `plain`, it uses the standard library alone.
 import math
 import numbers
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NoReturn
 
 from schedbook._core.rules import Asker, Facts, Rule
-from schedbook._core.scalars import amount, flag, fraction, one_of
+from schedbook._core.scalars import amount, flag, fraction, one_of, same_length
 
 FACTS = ("weight", "position", "active", "here", "neighbours", "tasks", "surplus", "loads",
          "thresholds", "heaviest", "alpha", "chance", "pick", "step", "anywhere")  # fmt: skip
+MAX_EDGES = 10**7
 
 
 class System:
@@ -30,9 +32,8 @@ class System:
         n = len(self.start)
         limits = threshold if isinstance(threshold, Iterable) else [threshold] * n
         self.thresholds = tuple(exact("threshold", limit) for limit in limits)
-        self._near = near = None if graph is None else neighbour_lists(graph)
-        if len(self.thresholds) != n or len(near or self.start) != n:
-            raise ValueError(f"stacks has {n} entries, so graph and a list of thresholds must too")
+        same_length(stacks=self.start, threshold=self.thresholds)
+        self._near = near = [] if graph is None else neighbour_lists(graph, n)
         self.choices = max(max(map(len, near)) if near else n - 1, 1) * (2 if lazy else 1)
         self.patience = max(1000, 10**7 // (100 + n + len(self.weights)))  # The usual max_rounds.
 
@@ -46,8 +47,7 @@ class System:
 class Protocol(Asker):
     """Asks a protocol where one task goes. Any fault names the task."""
 
-    def __call__(self, facts: Facts) -> Any:
-        answer = super().__call__(facts)
+    def _checked(self, answer: Any, facts: Facts) -> Any:
         if isinstance(answer, str) and answer == "stay":
             return answer
         if isinstance(answer, bool) or not isinstance(answer, numbers.Integral):
@@ -60,9 +60,6 @@ class Protocol(Asker):
     def refuse(self, facts: Facts, fault: str, cause: Exception | None = None) -> NoReturn:
         task = f"the task at position {facts['position']} on resource {facts['here']}"
         raise ValueError(f"protocol {self.name} {fault} for {task}") from cause
-
-    def _checked(self, answer: Any, facts: Facts) -> Any:
-        return answer  # It is a destination, so the checks on a key do not apply.
 
 
 def checked_rule(protocol: Any, rules: Mapping[str, Rule], alpha: Any, lazy: bool) -> Rule:
@@ -122,16 +119,46 @@ def exact(name: str, value: Any, *, positive: bool = False) -> int | Fraction:
     return meant.numerator if meant.denominator == 1 else meant
 
 
-def neighbour_lists(graph: Any) -> list[tuple[int, ...]]:
+def stack_sizes(stacks: Any) -> Any:
+    """The number of tasks on each resource."""
+    if hasattr(stacks, "sizes"):
+        return stacks.sizes
+    if not isinstance(stacks, Mapping | str):
+        with suppress(TypeError):
+            return list(map(len, stacks))
+    raise ValueError("stacks must be one list of weights per resource, in the graph's node order")
+
+
+def neighbour_lists(
+    graph: Any, resources: int | None = None, *, complete: bool = False
+) -> list[tuple[int, ...]]:
     """Number the nodes of a connected, undirected graph, and list each one's neighbours."""
-    around = graph if isinstance(graph, Mapping) else dict(graph.adjacency())
-    number = {node: index for index, node in enumerate(around)}
-    if isinstance(graph, Mapping) or graph.is_directed():
-        around = {node: dict.fromkeys(others) for node, others in around.items()}
+    if hasattr(graph, "adjacency"):
+        if graph.is_directed():
+            raise ValueError("graph is directed, but must be undirected: try graph.to_undirected()")
+        around = dict(graph.adjacency())
+    elif isinstance(graph, Mapping) and all(isinstance(v, Collection) for v in graph.values()):
+        around = {node: dict.fromkeys(others) for node, others in graph.items()}
         if one_way := [(u, v) for u in around for v in around[u] if u not in around.get(v, ())]:
             raise ValueError(f"graph is directed: it lists the edge {one_way[0]} one way only")
+    else:
+        raise ValueError(
+            f"graph is a {type(graph).__name__}, but must be a NetworkX graph, "
+            "or a dict with a list of neighbours for each node"
+        )
+    if not around:
+        raise ValueError("graph has no nodes")
+    if resources not in (None, len(around)):
+        raise ValueError(f"stacks has {resources} entries, but graph has {len(around)} nodes")
+    check_edges(sum(map(len, around.values())) // 2)
+    number = {node: index for index, node in enumerate(around)}
     near = [tuple([number[v] for v in around[u] if number[v] != at]) for u, at in number.items()]
-    seen, frontier = set[int](), {0} if near else set()
+    if complete and min(map(len, near)) < len(near) - 1:
+        raise ValueError(
+            "graph is not complete, but protocol user sends a task to any resource: "
+            "pass graph=None, or use protocol user_walk to follow the edges"
+        )
+    seen, frontier = set[int](), {0}
     while frontier:
         seen |= frontier
         frontier = set().union(*(near[node] for node in frontier)) - seen
@@ -139,3 +166,11 @@ def neighbour_lists(graph: Any) -> list[tuple[int, ...]]:
         first, lost = next(iter(around)), next(node for node in around if number[node] not in seen)
         raise ValueError(f"graph is not connected: no path joins {first!r} to {lost!r}")
     return near
+
+
+def check_edges(edges: int) -> None:
+    if edges > MAX_EDGES:
+        raise ValueError(
+            f"graph has {edges:,} edges, but the limit is {MAX_EDGES:,} "
+            "(the simulators take None for a complete graph of any size)"
+        )

@@ -3,55 +3,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Mapping
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from schedbook._core.inputs import Integers, Seed, count, generator_from, one_of
-from schedbook.balancing.extras import neighbour_lists
+from schedbook.balancing.extras import check_edges
 
 if TYPE_CHECKING:
     import networkx as nx
 
 FAMILIES = ("complete", "expander", "erdos_renyi", "hypercube", "grid", "torus")
-MAX_EDGES = 10**7
 
 # A NetworkX graph, or a dict of each node's neighbours.
 Graph = Any
 
 
-class Adjacency(NamedTuple):
-    """Node number `v` has the neighbours ``neighbours[first[v]:first[v + 1]]``."""
-
-    first: Integers
-    neighbours: Integers
-
-    @property
-    def degrees(self) -> Integers:
-        return np.diff(self.first)
-
-
-def adjacency(graph: Graph) -> Adjacency:
-    """Number the nodes in the graph's order. Only who neighbours whom is read."""
-    if hasattr(graph, "adjacency"):
-        if graph.is_directed():
-            raise ValueError("graph is directed, but must be undirected: try graph.to_undirected()")
-        around = dict(graph.adjacency())
-    elif isinstance(graph, Mapping) and all(isinstance(v, Collection) for v in graph.values()):
-        around = dict(graph)
-    else:
-        raise ValueError(
-            f"graph is a {type(graph).__name__}, but must be a NetworkX graph, "
-            "or a dict with a list of neighbours for each node"
-        )
-    if not around:
-        raise ValueError("graph has no nodes")
-    _check_edges(sum(map(len, around.values())) // 2)
-    near = neighbour_lists(graph)
+def flattened(near: list[tuple[int, ...]]) -> tuple[Integers, Integers]:
+    """The arrays in which node `v` has the neighbours ``neighbours[first[v]:first[v + 1]]``."""
     first = np.cumsum([0, *map(len, near)])
-    return Adjacency(first, np.fromiter(chain.from_iterable(near), np.int64, first[-1]))
+    return first, np.fromiter(chain.from_iterable(near), np.int64, first[-1])
 
 
 def family(name: str, n: int, *, seed: Seed = 0) -> nx.Graph:
@@ -79,7 +51,7 @@ def family(name: str, n: int, *, seed: Seed = 0) -> nx.Graph:
     n = count("n", n, least=4)
     side, dimension = math.isqrt(n), n.bit_length() - 1
     degree = {"complete": n - 1, "erdos_renyi": 2 * math.log(n), "hypercube": dimension}
-    _check_edges(int(n * degree.get(name, 4) / 2))
+    check_edges(int(n * degree.get(name, 4) / 2))
     if name == "complete":
         return nx.complete_graph(n)
     if name == "hypercube":
@@ -114,7 +86,7 @@ def pendant_clique(n: int, links: int = 1) -> nx.Graph:
     n, links = count("n", n, least=2), count("links", links, least=1)
     if links >= n:
         raise ValueError(f"links is {links}, but must be less than n = {n}")
-    _check_edges(math.comb(n - 1, 2) + links)
+    check_edges(math.comb(n - 1, 2) + links)
     graph = nx.complete_graph(n - 1)
     graph.add_edges_from((node, n - 1) for node in range(links))
     return graph
@@ -131,13 +103,5 @@ def barbell(n: int) -> nx.Graph:
     n = count("n", n, least=4)
     if n % 2:
         raise ValueError(f"n is {n}, but must be even for a barbell")
-    _check_edges(2 * math.comb(n // 2, 2) + 1)
+    check_edges(2 * math.comb(n // 2, 2) + 1)
     return nx.barbell_graph(n // 2, 0)
-
-
-def _check_edges(edges: int) -> None:
-    if edges > MAX_EDGES:
-        raise ValueError(
-            f"graph has {edges:,} edges, but the limit is {MAX_EDGES:,} "
-            "(the simulators take None for a complete graph of any size)"
-        )

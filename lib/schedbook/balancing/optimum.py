@@ -4,14 +4,16 @@ Any protocol can be solved, if all its randomness comes from `chance`, `pick`, `
 `anywhere`, and it remembers nothing from one question to the next.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import product
+from operator import add
 from typing import Any
 
 from schedbook._core.scalars import fraction
 from schedbook.balancing import plain
-from schedbook.balancing.extras import System, checked_rule
+from schedbook.balancing.extras import System, checked_rule, stack_sizes
 
 MAX_EXACT_RESOURCES = 8
 MAX_EXACT_TASKS = 16
@@ -111,24 +113,13 @@ def expected_time(
 
 class _Chain:
     def __init__(
-        self,
-        graph: Any,
-        stacks: Any,
-        protocol: str | Callable[..., Any],
-        threshold: Any,
-        alpha: float | Fraction,
-        lazy: bool,
+        self, graph: Any, stacks: Any, protocol: Any, threshold: Any, alpha: Any, lazy: bool
     ) -> None:
-        try:
-            sizes = stacks.sizes if hasattr(stacks, "sizes") else list(map(len, stacks))
-        except TypeError:
-            sizes = []
-        if isinstance(stacks, Mapping | str) or len(sizes) == 0:
-            raise ValueError("stacks must be one list of weights per resource")
-        if len(sizes) > MAX_EXACT_RESOURCES or sum(sizes) > MAX_EXACT_TASKS:
+        sizes = stack_sizes(stacks)
+        if not 1 <= len(sizes) <= MAX_EXACT_RESOURCES or sum(sizes) > MAX_EXACT_TASKS:
             raise ValueError(
                 f"stacks has {sum(sizes):,} tasks on {len(sizes):,} resources, but the exact "
-                f"solver's limit is {MAX_EXACT_TASKS} on {MAX_EXACT_RESOURCES}"
+                f"solver's limit is {MAX_EXACT_TASKS} on 1 to {MAX_EXACT_RESOURCES}"
             )
         rule = checked_rule(protocol, plain.RULES, alpha, lazy)
         self.system = System(graph, stacks, rule, threshold, fraction(alpha), lazy)
@@ -152,38 +143,26 @@ class _Chain:
             raise ValueError("stacks has too many outcomes for the exact solver's limit")
 
     def step(self, state: Any) -> dict[State, Fraction]:
-        """Decide task by task who leaves, then land the movers in random order."""
+        """Decide task by task who goes where. A mover takes a random place among the arrivals."""
         pairs = zip(state, self.system.thresholds, strict=True)
         settled = tuple(stack if sum(stack) <= threshold else () for stack, threshold in pairs)
-        partial: dict[tuple[State, State], Fraction] = {(settled, ()): Fraction(1)}
-        dice, routes = _Dice(), list[dict[int, Fraction]]()
+        ways: dict[tuple[State, State], Fraction] = {(settled, ((),) * len(state)): Fraction(1)}
+        dice = _Dice()
         for task in plain.tasks_to_ask(self.system, state, dice.chance, dice.pick):
-            answers = dice.outcomes(self.system.protocol, task)
-            leaves = 1 - answers.pop("stay", 0)
-            route = {target: share / leaves for target, share in answers.items()}
-            if route not in routes:
-                routes.append(route)
-            mover = task["weight"], routes.index(route)
-            before, partial = partial, defaultdict(Fraction)
-            self.spend(len(before))
-            for (stay, movers), chance in before.items():
-                if leaves > 0:
-                    partial[stay, tuple(sorted((*movers, mover)))] += chance * leaves
-                if leaves < 1:
-                    stayed = _with(stay, task["here"], task["weight"])
-                    partial[stayed, movers] += chance * (1 - leaves)
+            answers, weight = dice.outcomes(self.system.protocol, task), task["weight"]
+            self.spend(len(ways) * len(answers))
+            before, ways = ways, defaultdict(Fraction)
+            for ((stay, land), chance), (target, share) in product(before.items(), answers.items()):
+                if target == "stay":
+                    top = len(stay[task["here"]])
+                    ways[_with(stay, task["here"], top, weight), land] += chance * share
+                else:
+                    places = len(land[target]) + 1
+                    for place in range(places):
+                        ways[stay, _with(land, target, place, weight)] += chance * share / places
         final: dict[State, Fraction] = defaultdict(Fraction)
-        while partial:
-            before, partial = partial, defaultdict(Fraction)
-            for (stay, movers), chance in before.items():
-                if not movers:
-                    final[stay] += chance
-                for (weight, number), copies in Counter(movers).items():
-                    at = movers.index((weight, number))
-                    rest, picked = movers[:at] + movers[at + 1 :], chance * copies / len(movers)
-                    self.spend(len(routes[number]))
-                    for target, share in routes[number].items():
-                        partial[_with(stay, target, weight), rest] += picked * share
+        for (stay, land), chance in ways.items():
+            final[tuple(map(add, stay, land))] += chance
         return final
 
 
@@ -193,10 +172,9 @@ class _Dice:
     def outcomes(self, function: Callable[..., Any], *arguments: Any) -> dict[Any, Fraction]:
         """The probability of each value of a function that throws these dice."""
         found: dict[Any, Fraction] = defaultdict(Fraction)
-        self.untried: list[tuple[int, ...]] = [()]
-        self.ways = 1
-        while self.untried:
-            self.plan, self.made, self.probability = self.untried.pop(), 0, Fraction(1)
+        self.plans: list[tuple[int, ...]] = [()]
+        for plan in self.plans:
+            self.plan, self.made, self.probability = plan, 0, Fraction(1)
             value = function(*arguments)
             found[value] += self.probability
         return found
@@ -209,21 +187,19 @@ class _Dice:
         return happens
 
     def pick(self, options: Sequence[Any]) -> Any:
-        side = self._fall(len(options))
         self.probability /= len(options)
-        return options[side]
+        return options[self._fall(len(options))]
 
     def _fall(self, sides: int) -> int:
         """Follow the plan. Past its end, take the first side and leave the others for later."""
         if self.made == len(self.plan):
-            self.ways += sides - 1
-            if self.made >= _MAX_DRAWS or self.ways > _MAX_WAYS:
+            if self.made >= _MAX_DRAWS or len(self.plans) + sides - 1 > _MAX_WAYS:
                 raise ValueError("protocol makes too many random draws for the exact solver")
-            self.untried += [(*self.plan, side) for side in range(1, sides)]
+            self.plans += [(*self.plan, side) for side in range(1, sides)]
             self.plan += (0,)
         self.made += 1
         return self.plan[self.made - 1]
 
 
-def _with(state: State, r: int, weight: Any) -> State:
-    return (*state[:r], (*state[r], weight), *state[r + 1 :])
+def _with(state: State, r: int, place: int, weight: Any) -> State:
+    return (*state[:r], (*state[r][:place], weight, *state[r][place:]), *state[r + 1 :])

@@ -1,7 +1,6 @@
 """Run a protocol until no resource is overloaded."""
 
 import random
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,24 +12,20 @@ from numpy.typing import ArrayLike
 from schedbook._core.compiled import compiled
 from schedbook._core.inputs import Floats, Integers, Seed, amounts, count, generator_from
 from schedbook.balancing import plain
+from schedbook.balancing._kernels.moves import Outcome
 from schedbook.balancing._kernels.resource import run_resource
 from schedbook.balancing._kernels.user import run_user, workspace
-from schedbook.balancing.graphs import Graph
-from schedbook.balancing.protocols import built_in, checked_walk
+from schedbook.balancing.extras import checked_rule, neighbour_lists
+from schedbook.balancing.graphs import Graph, flattened
 from schedbook.balancing.stacks import Stacks, StacksLike, as_stacks
 from schedbook.balancing.thresholds import Threshold, limits_in_units, surely_met
 
+PROTOCOLS = tuple(plain.RULES)
 MAX_RUNS = 10**7
 MAX_ROUNDS = 10**18
 _USUAL_ROUNDS = 10**15
-_PAUSE_AFTER = 10**7  # moves, so that Python sees Ctrl-C between runs
-# Loading Numba takes longer than a small input does, so its kernel runs as ordinary Python.
 SMALL = 2000  # runs times the number of tasks and resources
-_MOVES_IN_PYTHON = 20_000
-
-
-def _numba_is_loaded() -> bool:
-    return "numba" in sys.modules
+_FEW_RESOURCES = 8
 
 
 class RoundLimitError(ValueError):
@@ -137,10 +132,10 @@ def balancing_times(
     if count("runs", runs) > MAX_RUNS:
         raise ValueError(f"runs is {runs:,}, but the limit is {MAX_RUNS:,}")
     options = protocol, threshold, alpha, seed, lazy, max_rounds, max_moves
-    simulator = _Simulator(graph, as_stacks(stacks), int(runs), *options)
+    simulator = _Simulator(graph, as_stacks(stacks), *options)
     times, done = np.zeros(int(runs), np.int64), 0
     while done < runs:
-        made, moves, balanced = simulator.fill(times[done:])
+        made, moves, balanced = simulator.fill(times, done)
         done += made
         if not balanced:
             limit = "max_rounds" if times[done - 1] >= simulator.max_rounds else "max_moves"
@@ -173,7 +168,7 @@ def balance(
     (Stacks([[2.0, 1.0], [1.0]]), array([1., 0.]))
     """
     options = protocol, threshold, alpha, seed, lazy, max_rounds, max_moves
-    return _Simulator(graph, as_stacks(stacks), 1, *options).record()
+    return _Simulator(graph, as_stacks(stacks), *options).record()
 
 
 class _Simulator:
@@ -183,7 +178,6 @@ class _Simulator:
         self,
         graph: Graph | None,
         stacks: Stacks,
-        runs: int,
         protocol: Any,
         threshold: Threshold,
         alpha: float | Fraction,
@@ -192,64 +186,73 @@ class _Simulator:
         max_rounds: int,
         max_moves: int | None,
     ) -> None:
-        self.stacks, self.name, self.alpha = stacks, built_in(protocol), alpha
-        self.is_small = runs * (len(stacks) + len(stacks.weights)) <= SMALL
-        self.walk: Any = tuple(checked_walk(graph, len(stacks), protocol, alpha, lazy))
+        self.rule = checked_rule(protocol, plain.RULES, alpha, lazy)
+        self.is_own = all(self.rule is not known for known in plain.RULES.values())
+        self.stacks, self.alpha = stacks, float(alpha)
         self.limits = limits_in_units(stacks, threshold)
-        usual = 10**9 if surely_met(stacks, self.limits) else 10**7 + 100 * len(stacks.weights)
+        self.has_room = surely_met(stacks, self.limits)
+        usual = 10**9 if self.has_room else 10**7 + 100 * len(stacks.weights)
         moves = count("max_moves", usual if max_moves is None else max_moves)
         self.max_rounds = min(count("max_rounds", max_rounds), MAX_ROUNDS)
         self.max_moves = min(moves, MAX_ROUNDS)
         is_stream = isinstance(seed, np.random.Generator | np.random.SeedSequence)
         self.rng = generator_from(seed if is_stream else count("seed", seed))
-        if not self.name:
+        if self.is_own:
             self.system = plain.set_up(graph, stacks, protocol, threshold, alpha, lazy)
             self.dice = random.Random(int(self.rng.integers(2**63)))
             if max_rounds == _USUAL_ROUNDS:
                 self.max_rounds = self.system.patience
+        else:
+            n, anywhere = len(stacks), self.rule is plain.user
+            near = [] if graph is None else neighbour_lists(graph, n, complete=anywhere)
+            degree = max(1, max(map(len, near), default=n - 1))
+            choices = n if anywhere else degree * (2 if lazy else 1)
+            self.walk = *flattened(near), n, choices, anywhere
 
-    def fill(self, times: Integers) -> tuple[int, int, bool]:
-        """Make some runs. Return how many, and of the last its moves and whether it balanced."""
-        if self.name:
-            return self._in_kernel(False, times)[:3]
-        run = self._in_plain()
-        times[0] = run.rounds
+    def fill(self, times: Integers, done: int) -> tuple[int, int, bool]:
+        """Make more runs. Return how many, and of the last its moves and whether it balanced."""
+        if not self.is_own:
+            return self._in_kernel(times, done, record=False)[:3]
+        run = plain.run(self.system, self.dice, self.max_rounds, self.max_moves)
+        times[done] = run.rounds
         return 1, run.moves, run.balanced
 
     def record(self) -> Run:
-        if not self.name:
-            run = self._in_plain()
+        if self.is_own:
+            run = plain.run(self.system, self.dice, self.max_rounds, self.max_moves)
             record = as_stacks(run.stacks), np.array(run.changes), np.array(run.potential, float)
             return Run(run.rounds, run.moves, run.balanced, *record)
         stacks, rounds = self.stacks, np.zeros(1, np.int64)
-        _, moves, balanced, path, place, units = self._in_kernel(True, rounds)
+        _, moves, balanced, path, place, units = self._in_kernel(rounds, 0, record=True)
         distinct, example = np.unique(stacks.units.weights, return_index=True)
         weights = stacks.weights[example][np.searchsorted(distinct, units)]
         order = np.argsort(place, kind="stable")
         final = Stacks(weights[order], np.bincount(place, minlength=len(stacks)))
         changes, potential = np.array(path).T
         potential = potential * float(1 / stacks.units.scale)
-        return Run(int(rounds[0]), moves, balanced, final, changes, potential)
+        return Run(int(rounds[0]), int(moves), bool(balanced), final, changes, potential)
 
-    def _in_kernel(self, record: bool, times: Integers) -> Any:
-        """Both ways draw the same numbers, so the choice between them changes no result."""
-        if self.is_small and not _numba_is_loaded():
-            self.is_small = False  # Any runs that this call leaves over are compiled.
-            before, few = self.rng.bit_generator.state, _MOVES_IN_PYTHON
-            budget = self.max_rounds, min(self.max_moves, few), few
-            runs, moves, balanced, *rest = self._call(lambda kernel: kernel, budget, record, times)
-            if moves < few:
-                return runs, int(moves), bool(balanced), *rest
-            self.rng.bit_generator.state = before  # A few tasks can need very many moves.
-        return self._call(compiled, (self.max_rounds, self.max_moves, _PAUSE_AFTER), record, times)
+    def _in_kernel(self, times: Integers, done: int, record: bool) -> Outcome:
+        """Loading Numba takes longer than a quick input does, so its kernel runs as Python.
 
-    def _call(self, form: Any, budget: tuple[int, int, int], record: bool, times: Integers) -> Any:
-        start = self.stacks.units.weights, self.stacks.offsets, self.limits
-        shared = self.rng, start, self.walk, budget, record, times
-        if self.name == "resource":
-            return form(run_resource)(*shared)
-        space = workspace(len(self.stacks), len(self.stacks.weights))
-        return form(run_user)(*shared, float(self.alpha), self.name == "mixed", space)
-
-    def _in_plain(self) -> Any:
-        return plain.run(self.system, self.dice, self.max_rounds, self.max_moves)
+        Both draw the same numbers. Even a few tasks can need very many moves, if one may fit
+        nowhere, if they leave in herds, or if they have many resources to search.
+        """
+        weights, n = self.stacks.units.weights, len(self.stacks)
+        is_small = n <= _FEW_RESOURCES and len(times) * (n + len(weights)) <= SMALL
+        is_quick = is_small and self.has_room and self.alpha <= 1
+        heaviest = int(weights.max(initial=1))
+        unequal = weights.min(initial=heaviest) < heaviest
+        given = self.walk, (self.max_rounds, self.max_moves, record), times[done:]
+        if self.rule is plain.resource:
+            start = weights, self.stacks.offsets, self.limits, unequal
+            return (run_resource if is_quick else compiled(run_resource))(self.rng, start, *given)
+        # Each move touches memory at random, so the less there is, the more of it stays in cache.
+        is_narrow = not is_quick and heaviest < 2**15 and weights.sum() < 2**31
+        weight, total = (np.int16, np.int32) if is_narrow else (np.int64, np.int64)
+        limits = np.minimum(self.limits, np.iinfo(total).max).astype(total)
+        start = weights.astype(weight, copy=False), self.stacks.offsets.astype(np.int32), limits
+        rule = self.alpha, heaviest, self.rule is plain.mixed
+        space = workspace(n, len(weights), weight, total)
+        run = run_user if is_quick else compiled(run_user)
+        return run(self.rng, (*start, unequal), *given, rule, space)

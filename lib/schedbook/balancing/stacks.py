@@ -1,18 +1,30 @@
 """Which tasks lie on which resource, and in what order."""
 
-import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from schedbook._core.inputs import Floats, Integers, amounts, count
-from schedbook.balancing.units import Units, in_units
+from schedbook._core.scalars import fraction
+from schedbook.balancing.extras import stack_sizes
 
 MAX_RESOURCES = 10**7
 MAX_TASKS = 10**8
+MAX_SPREAD = 1e15  # of the total weight over the lightest
+_MAX_DENOMINATOR = 10**12  # Past this, a weight could be a whole number of units by accident.
+
+
+class Units(NamedTuple):
+    """Whole-number `weights`, equal to the real ones times `scale`."""
+
+    weights: Integers
+    scale: Fraction
 
 
 class Stacks:
@@ -34,24 +46,18 @@ class Stacks:
     ([[2.0, 1.0], [2.0, 1.0], []], array([3., 3., 0.]))
     """
 
-    def __init__(self, weights: Floats, sizes: Integers) -> None:
-        check_size(len(sizes), len(weights))
-        if _is_narrow(next(iter(weights), 1.0)):
-            weights = amounts("weights", weights, positive=True)
+    def __init__(self, weights: ArrayLike, sizes: ArrayLike) -> None:
+        check_size(np.size(sizes), np.size(weights))
         # Copies, so that a later change to the caller's arrays cannot reach these stacks.
-        self.weights = np.array(weights, dtype=np.float64)
+        self.weights = amounts("weights", weights, positive=True).copy()
         self.sizes = np.array(sizes, dtype=np.int64)
         if self.sizes.min() < 0 or self.sizes.sum() != len(self.weights):
             raise ValueError(f"sizes must be counts that add up to {len(self.weights)}")
         self.weights.flags.writeable = self.sizes.flags.writeable = False
         self.offsets = np.concatenate([[0], np.cumsum(self.sizes)])
-        if self.weights.size and not 0 < self.weights.min() <= self.weights.max() < np.inf:
-            task = np.argmin((self.weights > 0) & (self.weights < np.inf))
-            resource = int(np.searchsorted(self.offsets, task, side="right")) - 1
-            amounts(f"stacks[{resource}]", self[resource], positive=True)
 
     @classmethod
-    def repeated(cls, groups: Iterable[tuple[Sequence[float], int]]) -> "Stacks":
+    def repeated(cls, groups: Iterable[tuple[ArrayLike, int]]) -> "Stacks":
         """Build from pairs of a stack and the number of resources that hold a copy of it."""
         pairs = [(amounts("stack", s, positive=True), count("copies", k)) for s, k in groups]
         check_size(sum(k for _, k in pairs), sum(len(s) * k for s, k in pairs))
@@ -85,8 +91,31 @@ class Stacks:
 
     @cached_property
     def units(self) -> Units:
-        """The weights as whole numbers of a common unit."""
-        return in_units(self.weights)
+        """The weights as whole numbers of a common unit, so that no sum depends on rounding.
+
+        Without a common denominator, they are rounded down to 2^-61 of the total.
+        """
+        weights = self.weights
+        with np.errstate(over="ignore"):
+            total = float(weights.sum())
+        lightest = float(weights.min(initial=math.inf))
+        if not total / lightest <= MAX_SPREAD:
+            raise ValueError(
+                f"stacks weighs {total:.3g} in all and its lightest task {lightest:.3g}, "
+                f"but the limit on their ratio is {MAX_SPREAD:g}"
+            )
+        scale = 1
+        while total * scale < 2**53:
+            whole = (weights if scale == 1 else np.rint(weights * scale)).astype(np.int64)
+            misfits = (whole if scale == 1 else whole / scale) != weights
+            if not misfits.any():
+                return Units(whole, Fraction(scale))
+            denominator = fraction(weights[np.argmax(misfits)]).denominator
+            if denominator > _MAX_DENOMINATOR or scale % denominator == 0:
+                break
+            scale = math.lcm(scale, denominator)
+        power = 62 - math.frexp(total)[1]
+        return Units(np.ldexp(weights, power).astype(np.int64), Fraction(2) ** power)
 
     def units_below(self) -> Integers:
         """The `heights` in that unit."""
@@ -116,24 +145,14 @@ def as_stacks(stacks: StacksLike) -> Stacks:
     """Check a list of stacks, and store it flat."""
     if isinstance(stacks, Stacks):
         return stacks
-    wanted = "stacks must be one list of weights per resource, in the graph's node order"
-    if isinstance(stacks, Mapping | str):
-        raise ValueError(f"{wanted}, not a {type(stacks).__name__}")
+    sizes = stack_sizes(stacks)
+    check_size(len(sizes), sum(sizes))
     try:
-        check_size(len(stacks), 0)
-        sizes = np.fromiter(map(len, stacks), np.int64, len(stacks))
-    except TypeError:
-        raise ValueError(wanted) from None
-    check_size(len(sizes), int(sizes.sum()))
-    try:
-        if _is_narrow(next(itertools.chain.from_iterable(stacks), 1.0)):
-            stacks = [amounts(f"stacks[{r}]", stack) for r, stack in enumerate(stacks)]
-        weights = np.fromiter(itertools.chain.from_iterable(stacks), np.float64, sizes.sum())
-    except (TypeError, ValueError, OverflowError):
-        for resource, stack in enumerate(stacks):
+        return Stacks(np.array(list(chain.from_iterable(stacks))), sizes)
+    except ValueError:
+        for resource, stack in enumerate(stacks):  # Name the stack at fault.
             amounts(f"stacks[{resource}]", stack, positive=True)
-        raise ValueError(wanted) from None
-    return Stacks(weights, sizes)
+        raise
 
 
 def check_size(resources: int, tasks: int) -> None:
@@ -142,8 +161,3 @@ def check_size(resources: int, tasks: int) -> None:
         raise ValueError(f"stacks has {resources:,} resources, but needs 1 to {MAX_RESOURCES:,}")
     if tasks > MAX_TASKS:
         raise ValueError(f"stacks has {tasks:,} tasks, but the limit is {MAX_TASKS:,}")
-
-
-def _is_narrow(weight: Any) -> bool:
-    """Such floats must be widened through their decimals, or 0.1 and 0.2 would not fit in 0.3."""
-    return isinstance(weight, np.float16 | np.float32)

@@ -6,9 +6,11 @@ from collections.abc import Sized
 import numpy as np
 
 from schedbook._core.inputs import Floats, amount, flag
-from schedbook.balancing.graphs import Graph, adjacency
+from schedbook.balancing.extras import neighbour_lists
+from schedbook.balancing.graphs import Graph
 
 MAX_WALK_NODES = 4096  # The matrices are dense.
+_ROUNDING = 1e-12  # On so few nodes, the gap of a walk that is not periodic is far larger.
 
 
 def transition_matrix(graph: Graph, *, lazy: bool = False) -> Floats:
@@ -25,10 +27,11 @@ def transition_matrix(graph: Graph, *, lazy: bool = False) -> Floats:
     """
     if isinstance(graph, Sized) and len(graph) > MAX_WALK_NODES:
         raise ValueError(f"graph has {len(graph):,} nodes, but the limit is {MAX_WALK_NODES:,}")
-    links = adjacency(graph)
-    choices = max(links.degrees.max(), 1) * (2 if flag("lazy", lazy) else 1)
-    matrix = np.diag(1 - links.degrees / choices)
-    matrix[np.repeat(np.arange(len(graph)), links.degrees), links.neighbours] = 1 / choices
+    near = neighbour_lists(graph)
+    choices = max(1, *map(len, near)) * (2 if flag("lazy", lazy) else 1)
+    matrix = np.diag([1 - len(others) / choices for others in near])
+    for node, others in enumerate(near):
+        matrix[node, others] = 1 / choices
     return matrix
 
 
@@ -39,12 +42,9 @@ def spectral_gap(graph: Graph, *, lazy: bool = False) -> float:
     >>> round(spectral_gap(nx.complete_graph(5)), 9), spectral_gap(nx.cycle_graph(4))
     (0.75, 0.0)
     """
-    from scipy import linalg
-
-    matrix = transition_matrix(graph, lazy=lazy)
-    if _periodic(matrix):
-        return 0.0
-    return float(1 - np.abs(linalg.eigvalsh(matrix)[:-1]).max(initial=0))
+    rates = np.linalg.eigvalsh(transition_matrix(graph, lazy=lazy))
+    gap = float(1 - np.abs(rates[:-1]).max(initial=0))
+    return gap if gap > _ROUNDING else 0.0
 
 
 def spectral_time(graph: Graph, *, lazy: bool = False) -> float:
@@ -69,24 +69,21 @@ def mixing_time(graph: Graph, *, lazy: bool = False, distance: float = 0.25) -> 
     """
     if not 1e-6 <= amount("distance", distance) < 0.5:
         raise ValueError(f"distance is {distance}, but must be at least 1e-6 and less than 0.5")
-    powers = [transition_matrix(graph, lazy=lazy)]
-    if _periodic(powers[0]):
+    if not spectral_gap(graph, lazy=lazy):
         return math.inf
-    if len(graph) == 1:
-        return 0
 
     def mixed(matrix: Floats) -> bool:
         return np.abs(matrix - 1 / len(matrix)).sum(axis=1).max() / 2 <= distance + 1e-12
 
+    powers = [transition_matrix(graph, lazy=lazy)]
     while not mixed(powers[-1]):
         powers.append(powers[-1] @ powers[-1].T)
     # The distance never rises, so find the last unmixed step one binary digit at a time.
-    steps, reached = 0, None
+    steps, reached = 0, np.eye(len(graph))
     for digit in reversed(range(len(powers) - 1)):
-        further = powers[digit] if reached is None else reached @ powers[digit]
-        if not mixed(further):
+        if not mixed(further := reached @ powers[digit]):
             steps, reached = steps + 2**digit, further
-    return steps + 1
+    return steps + 1 if len(graph) > 1 else 0
 
 
 def hitting_times(graph: Graph, *, lazy: bool = False) -> Floats:
@@ -98,17 +95,7 @@ def hitting_times(graph: Graph, *, lazy: bool = False) -> Floats:
     >>> hitting_times(nx.path_graph(3)).round(9)[0]
     array([0., 2., 6.])
     """
-    from scipy import linalg
-
     matrix = transition_matrix(graph, lazy=lazy)
     n = len(matrix)
-    fundamental = linalg.inv(np.eye(n) - matrix + 1 / n)
+    fundamental = np.linalg.inv(np.eye(n) - matrix + 1 / n)
     return n * (np.diag(fundamental) - fundamental)
-
-
-def _periodic(matrix: Floats) -> bool:
-    """Whether every step, staying put included, changes the parity of the distance from node 0."""
-    from scipy.sparse.csgraph import shortest_path
-
-    odd = shortest_path(matrix, unweighted=True, indices=0) % 2
-    return not matrix[odd[:, None] == odd].any()

@@ -22,10 +22,7 @@ def pile(weights: ArrayLike, n: int, *, at: int = 0) -> Stacks:
     if at >= n:
         raise ValueError(f"at is {at}, but there are only {n} resources")
     stack = np.sort(amounts("weights", weights, positive=True))[::-1]
-    check_size(n, len(stack))
-    sizes = np.zeros(n, dtype=np.int64)
-    sizes[at] = len(stack)
-    return Stacks(stack, sizes)
+    return Stacks.repeated([([], at), (stack, 1), ([], n - at - 1)])
 
 
 def packed(m: int, n: int, *, threshold: float | Fraction, surplus: int) -> Stacks:
@@ -42,10 +39,8 @@ def packed(m: int, n: int, *, threshold: float | Fraction, surplus: int) -> Stac
     full = (m - surplus) // brim if brim else 0
     if not 1 <= full <= n:
         raise ValueError(f"m is {m}, which fills {full} resources, but must fill 1 to {n}")
-    sizes = np.zeros(n, dtype=np.int64)
-    sizes[:full] = brim
-    sizes[0] += m - full * brim
-    return Stacks(np.ones(m), sizes)
+    first = np.ones(m - (full - 1) * brim)
+    return Stacks.repeated([(first, 1), (np.ones(brim), full - 1), ([], n - full)])
 
 
 def brimful(

@@ -7,7 +7,8 @@ from fractions import Fraction
 import numpy as np
 from scipy import fft, sparse, stats
 
-from schedbook.balancing.graphs import Graph, adjacency
+from schedbook.balancing.extras import neighbour_lists
+from schedbook.balancing.graphs import Graph, flattened
 
 
 def cube_times(dimension: int) -> tuple[int, Fraction]:
@@ -54,10 +55,10 @@ def node_times(graph: Graph, nodes: int) -> tuple[np.ndarray, np.ndarray]:
     The first is interpolated between steps. The second sums the excess returns until the walk is
     within 0.01 of uniform, or for 200 steps.
     """
-    links = adjacency(graph)
-    n, degree = len(graph), links.degrees.max()
-    edges = sparse.csr_array((np.ones(len(links.neighbours)), links.neighbours, links.first))
-    walk = (edges + sparse.diags(1.0 * (degree - links.degrees))) / degree
+    first, neighbours = flattened(neighbour_lists(graph))
+    n, degrees = len(graph), np.diff(first)
+    edges = sparse.csr_array((np.ones(len(neighbours)), neighbours, first))
+    walk = (edges + sparse.diags(1.0 * (degrees.max() - degrees))) / degrees.max()
     errors, distances, returns = np.eye(n, nodes) - 1 / n, [], np.zeros(nodes)
     for _ in range(200):
         distances.append(np.abs(errors).sum(axis=0) / 2)
