@@ -1,57 +1,42 @@
 """The few statements of a page that some later code depends on."""
 
 import ast
-import symtable
-from collections.abc import Iterable, Iterator, Sequence
+import dis
+from collections.abc import Iterator, Sequence
+from functools import cache
+from types import CodeType
 from typing import NamedTuple
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 _IMPORTS = ast.Import, ast.ImportFrom
 _DEFINITIONS = ast.FunctionDef, ast.ClassDef
+_CHANGING = {"append", "extend", "update", "add", "add_edge", "sort"}
 
 
 class _Statement(NamedTuple):
     text: str
     node: ast.stmt
+    uses: set[str]
     binds: set[str]
     changes: set[str]
-    uses: set[str]
 
 
-class _AsGenerators(ast.NodeTransformer):
-    """From Python 3.12, symtable lists a comprehension's variables among those around it."""
-
-    def visit(self, node: ast.AST) -> ast.AST:
-        match node := self.generic_visit(node):
-            case ast.ListComp(item, loops) | ast.SetComp(item, loops):
-                return ast.GeneratorExp(item, loops)
-            case ast.DictComp(key, value, loops):
-                return ast.GeneratorExp(ast.Tuple([key, value], ast.Load()), loops)
-        return node
-
-
-def needed(cells: Sequence[str], names: Iterable[str]) -> str:
+def needed(cells: Sequence[str], names: set[str]) -> str:
     """The statements of the `cells` that give these `names` their last values, in order."""
     statements = [statement for cell in cells for statement in _statements(cell)]
-    end = len(statements)
     imported = {name for s in statements if isinstance(s.node, _IMPORTS) for name in s.binds}
-    pending, seen, kept = {(name, end) for name in names}, set(), set()
-    while pending:
-        seen.add(wanted := pending.pop())
-        name, place = wanted
-        for index in reversed(range(place)):
-            _, node, binds, changes, uses = statements[index]
-            if name in binds or name in changes - imported:
-                kept.add(index)
-                # A function reads a global when it is called, which may be much later.
-                when = {index, end} if isinstance(node, _DEFINITIONS) else {index}
-                pending |= {(used, moment) for used in uses for moment in when} - seen
-            if name in binds:
-                break
-    chosen = [statements[index] for index in sorted(kept)]
-    imports = dict.fromkeys(s.text for s in chosen if isinstance(s.node, _IMPORTS))
-    rest = [s.text for s in chosen if not isinstance(s.node, _IMPORTS)]
+    wanted, kept = names, list[_Statement]()
+    for statement in reversed(statements):
+        if wanted & (statement.binds | (statement.changes - imported)):
+            kept.insert(0, statement)
+            wanted = (wanted - statement.binds) | statement.uses
+    # A function reads a global when it is called, which may be after the last cell.
+    later = {name for s in kept if isinstance(s.node, _DEFINITIONS) for name in s.uses}
+    if later - names:
+        return needed(cells, names | later)
+    imports = dict.fromkeys(s.text for s in kept if isinstance(s.node, _IMPORTS))
+    rest = [s.text for s in kept if not isinstance(s.node, _IMPORTS)]
     return "\n\n".join(filter(None, ["\n".join(imports), *rest]))
 
 
@@ -72,61 +57,49 @@ def bound_names(code: str) -> list[str]:
     return list(dict.fromkeys(node.id for node in targets if isinstance(node, ast.Name)))
 
 
+@cache  # A draw runs the same code again and again.
 def as_python(cell: str) -> str:
     return TransformerManager().transform_cell(cell)
 
 
-def _statements(cell: str) -> Iterator[_Statement]:
-    lines = as_python(cell).splitlines()
+@cache  # The exercises of a page all follow the same cells.
+def _statements(cell: str) -> list[_Statement]:
+    lines, statements = as_python(cell).splitlines(), []
     for node in ast.parse("\n".join(lines)).body:
         if isinstance(node, _IMPORTS):
-            for alias in node.names.copy():
-                node.names = [alias]
-                name = (alias.asname or alias.name).partition(".")[0]
-                yield _Statement(ast.unparse(node), node, {name}, set(), set())
-            continue
-        first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-        text = "\n".join(lines[first - 1 : node.end_lineno])
-        scoped = ast.unparse(_AsGenerators().visit(ast.parse(text)))
-        table = symtable.symtable(scoped, "<cell>", "exec")
-        binds = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
-        uses = _globals_read(table)
-        if not isinstance(node, _DEFINITIONS):
-            # In a loop, a name that is set before it is read needs no earlier value.
-            first_use = dict(reversed(list(_mentions(node))))
-            uses = (uses - binds) | {name for name in binds if first_use.get(name) == "read"}
-        yield _Statement(text, node, binds, set(_changed_in_place(node)), uses)
+            texts = [ast.unparse(type(node)(**vars(node) | {"names": [n]})) for n in node.names]
+        else:
+            first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+            texts = ["\n".join(lines[first - 1 : node.end_lineno])]
+        for text in texts:
+            uses, binds = _globals(compile(text, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT))
+            statements.append(_Statement(text, node, uses, binds, set(_changed_in_place(node))))
+    return statements
 
 
-def _mentions(node: ast.AST) -> Iterator[tuple[str, str]]:
-    """Each name that is read or set, in the order of execution."""
-    parts: Iterable[ast.AST] = ast.iter_child_nodes(node)
-    match node:
-        case ast.Name(name, context):
-            yield name, "read" if isinstance(context, ast.Load) else "set"
-        case ast.ExceptHandler(name=str(name)) | ast.alias(name) | ast.FunctionDef(name):
-            yield name, "set"
-        case ast.AugAssign(ast.Name(name)):
-            yield name, "read"
-        case ast.Assign(_, first) | ast.For(_, first) | ast.NamedExpr(_, first):
-            parts = [first, *parts]
-    for part in parts:
-        yield from _mentions(part)
+def _globals(code: CodeType) -> tuple[set[str], set[str]]:
+    """The globals that code reads before it sets them, and those that it sets.
 
-
-def _globals_read(table: symtable.SymbolTable) -> set[str]:
-    own = {s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global()}
-    return own.union(*map(_globals_read, table.get_children()))
+    The compiler has already told them from locals, and put them in the order of execution.
+    """
+    uses, binds = set[str](), set[str]()
+    for step in dis.get_instructions(code):
+        if step.opname in ("STORE_NAME", "STORE_GLOBAL"):
+            binds.add(step.argval)
+        elif step.opname in ("LOAD_NAME", "LOAD_GLOBAL"):
+            uses |= {step.argval} - binds
+        elif isinstance(step.argval, CodeType):  # A function, a class or a comprehension.
+            uses |= _globals(step.argval)[0] - binds
+    return uses - {"__name__", "__annotations__"}, binds
 
 
 def _changed_in_place(statement: ast.stmt) -> Iterator[str]:
     """The x of each ``x[i] = ...``, ``x.a = ...`` and ``x.method(...)`` that stands alone."""
     for node in () if isinstance(statement, _DEFINITIONS) else ast.walk(statement):
         match node:
-            case (
-                ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" | "update")))
-                | ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "add" | "add_edge" | "sort")))
-                | ast.Subscript(ast.Name(name), _, ast.Store())
-                | ast.Attribute(ast.Name(name), _, ast.Store())
-            ):
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method))) if method in _CHANGING:
+                yield name
+            case ast.Subscript(ast.Name(name), _, ast.Store()):
+                yield name
+            case ast.Attribute(ast.Name(name), _, ast.Store()):
                 yield name
