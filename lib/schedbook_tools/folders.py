@@ -10,7 +10,9 @@ from pathlib import Path
 
 
 def write_all(contents: Mapping[Path, bytes], private: Path | None = None) -> None:
-    """Write every file or, if one fails, none. Only the owner can read the folder `private`."""
+    """Write every file or, if one fails, none. Git ignores `private`, and others cannot read it."""
+    if private:
+        contents = {private / ".gitignore": b"*\n", **contents}
     folders = sorted({folder for path in contents for folder in path.parents})
     new_folders = [folder for folder in folders if not folder.exists()]
     drafts = {path: path.with_name(f".{uuid.uuid4().hex}.partial") for path in contents}
@@ -48,7 +50,7 @@ def refuse_to_overwrite(paths: Iterable[Path]) -> None:
             raise ValueError(f"{taken} already exists, so nothing was written. Choose a new folder")
 
 
-def as_table(rows: Iterable[Iterable[object]], encoding: str = "utf-8") -> bytes:
+def as_table(rows: Iterable[Iterable[object]], encoding: str = "utf-8-sig") -> bytes:
     """CSV in which no text can act as a spreadsheet's formula."""
     table = io.StringIO()
     csv.writer(table).writerows(map(_inert, row) for row in rows)
@@ -62,7 +64,3 @@ def _inert(cell: object) -> object:
 def beside(folder: Path, suffix: str) -> Path:
     """The folder next to this one, such as week-1-key for week-1."""
     return folder.resolve().with_name(f"{folder.resolve().name}-{suffix}")
-
-
-# Added to a folder that holds answers or marks, so that git passes over it.
-PRIVATE = {".gitignore": b"*\n"}

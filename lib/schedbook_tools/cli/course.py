@@ -58,28 +58,22 @@ def homework(
     """
     from schedbook_tools.book import Book
     from schedbook_tools.course.exercises import assigned
-    from schedbook_tools.course.homework import write_homework
-    from schedbook_tools.course.key import FILE, Key
+    from schedbook_tools.course.homework import key_of, write_homework
     from schedbook_tools.course.roster import Columns, read_roster
     from schedbook_tools.folders import beside
 
-    book, key_folder = Book.around(Path.cwd()), beside(folder, "key")
-    key = Key.read(key_folder) if (key_folder / FILE).exists() else None
-    kept = (key and key.columns) or Columns([], [])
-    known = [paper.id for paper in key.papers if paper.id] if key else []
-    table = read_roster(
-        roster, [id_column] if id_column else kept.id, name_column or kept.name, known
-    )
+    book, key = Book.around(Path.cwd()), key_of(folder, secret)
+    kept, known = key.columns or Columns([], []), [paper.id for paper in key.papers if paper.id]
+    ids = [id_column] if id_column else kept.id
+    table = read_roster(roster, ids, name_column or kept.name, known)
     exercises = assigned(book, lectures, names)
     _say(f"Students: {len(table.students)}. {' '.join(table.notes)}")
     _say(f"Exercises: {'; '.join(exercise.title for exercise in exercises)}.")
-    if key and (
-        gone := {p.student.identity for p in key.papers} - {s.identity for s in table.students}
-    ):
+    if gone := {p.student.identity for p in key.papers} - {s.identity for s in table.students}:
         _say(f"In the key, but not in this roster: {', '.join(sorted(gone))[:300]}.")
-    written = write_homework(book, exercises, table, folder, secret, key)
+    written = write_homework(book, exercises, table, folder, key)
     click.echo(f"Notebooks written to {folder}: {len(written)}")
-    click.echo(f"The key is in {key_folder}. Keep it to yourself, and back it up.")
+    click.echo(f"The key is in {beside(folder, 'key')}. Keep it to yourself, and back it up.")
     _say_how_students_install(folder)
 
 

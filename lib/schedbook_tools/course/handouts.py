@@ -1,6 +1,5 @@
 """The student edition of the notebooks, and the answer key to a homework seed."""
 
-import copy
 import itertools
 import json
 from collections.abc import Sequence
@@ -14,14 +13,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from schedbook.evidence.answers import seal
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
-from schedbook_tools.build import Refused
 from schedbook_tools.course.exercises import SOLUTION_BOX, Exercise, exercises_in
 from schedbook_tools.course.variants import Disagreement, Variant, Variants, hand_in_line
-from schedbook_tools.course.wheel import WHEEL, wheel
+from schedbook_tools.course.wheel import WHEEL, missing_wheel
 from schedbook_tools.downloads import Site, portable, quoted_in
 from schedbook_tools.execution.changed_notebooks import Job, execute_changed
 from schedbook_tools.execution.one_notebook import Resources
-from schedbook_tools.folders import PRIVATE, as_table, beside, refuse_to_overwrite, write_all
+from schedbook_tools.folders import as_table, beside, refuse_to_overwrite, write_all
 
 
 def write_handouts(
@@ -44,11 +42,9 @@ def write_handouts(
     quoting = {n: job for n, job in jobs.items() if key or "{glue" in str(job.source.cells)}
     runs = execute_changed(quoting, book.output, resources) if quoting else {}
     if errors := [f"{name}: {run.error}" for name, run in runs.items() if run.error]:
-        raise Refused(errors)
-    site, files = Site(book), {}
-    library = site.library
-    if not library and not (folder / WHEEL).exists():
-        files[folder / WHEEL] = wheel()
+        raise ValueError("\n".join(errors))
+    site = Site(book)
+    library, files = site.library, missing_wheel(folder, site)
     for name, job in jobs.items():
         site.library = library or "../" * (len(_within(name).parts) - 1) + WHEEL
         quoted = quoted_in(runs[name].notebook) if name in runs else {}
@@ -58,8 +54,7 @@ def write_handouts(
             solved = portable(runs[name].notebook, name, site, solved=True)
             files[key / _within(name)] = notebooks.as_bytes(solved)
     if key:
-        tables = PRIVATE | {"answers.csv": as_table(answers)}
-        files |= {key / name: content for name, content in tables.items()}
+        files[key / "answers.csv"] = as_table(answers, "utf-8")
     write_all(files, key)
     return key
 
@@ -73,35 +68,34 @@ def student_edition(
     """
     checked = (Variants(e) for e in exercises_in(source, folder=folder) if e.check)
     cells = []
-    for cell in copy.deepcopy(source.cells):
+    for cell in source.cells:
+        after_stub = bool(cells) and notebooks.has_tag(cells[-1], "stub")
         # A box without its tag is dropped too: a forgotten tag must not publish a solution.
         if cell.cell_type == "markdown" and SOLUTION_BOX.search(cell.source):
             cells.append(new_markdown_cell("*Your answer:*", id=cell.id))
-        elif not notebooks.has_tag(cell, "solution"):
-            if notebooks.has_tag(cell, "self-check"):
-                if cells and notebooks.has_tag(cells[-1], "stub"):
-                    cells.pop()
-                cells.append(notebooks.stub("answer = None", f"{cell.id}-stub"))
-                cell.source = (_unchecked if for_marks else _sealed)(next(checked))
-                if for_marks:
-                    cell.metadata.tags = []  # A self-check would be folded out of sight.
-            if cell.cell_type == "code":
-                cell.update(outputs=[], execution_count=None)
+        elif notebooks.has_tag(cell, "solution"):
+            if cell.cell_type == "code" and not after_stub:
+                cells.append(notebooks.stub("", cell.id))
+        elif notebooks.has_tag(cell, "self-check"):
+            if after_stub:
+                cells.pop()
+            cells.append(notebooks.stub("answer = None", f"{cell.id}-stub"))
+            cells.append(_closing_cell(next(checked), cell.id, for_marks))
+        elif cell.cell_type == "code":
+            cells.append(NotebookNode(cell, outputs=[], execution_count=None))
+        else:
             cells.append(cell)
-        elif cell.cell_type == "code" and not (cells and notebooks.has_tag(cells[-1], "stub")):
-            cells.append(notebooks.stub("", cell.id))
     return NotebookNode(source, cells=cells)
 
 
-def _unchecked(variants: Variants) -> str:
-    line = hand_in_line(variants.exercise.label, variants.public.answer)
-    return f"from schedbook.evidence import hand_in\n\n{line}"
-
-
-def _sealed(variants: Variants) -> str:
-    variant = variants.public
-    seals = np.vectorize(seal, otypes=[object])(variant.answer, variant.tolerance).tolist()
-    return f"self_check(answer, tolerance={variant.tolerance}, sealed={json.dumps(seals)})"
+def _closing_cell(variants: Variants, id: str, for_marks: bool) -> NotebookNode:
+    _, answer, tolerance = variants.public
+    if for_marks:
+        line = hand_in_line(variants.exercise.label, answer)
+        return new_code_cell(f"from schedbook.evidence import hand_in\n\n{line}", id=id)
+    seals = np.vectorize(seal, otypes=[object])(answer, tolerance).tolist()
+    check = f"self_check(answer, tolerance={tolerance}, sealed={json.dumps(seals)})"
+    return new_code_cell(check, id=id, metadata={"tags": ["self-check"]})
 
 
 def _within(name: str) -> Path:

@@ -15,11 +15,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
 from schedbook_tools.course.exercises import Exercise
-from schedbook_tools.course.key import SET_UP, Key, Paper, digest_of, words_of
-from schedbook_tools.course.questions import question_of, refuse_if_changed
+from schedbook_tools.course.key import FILE, SET_UP, Key, Paper, digest_of, words_of
+from schedbook_tools.course.questions import set_question
 from schedbook_tools.course.roster import Roster, Student
 from schedbook_tools.course.variants import Variants, hand_in_line
-from schedbook_tools.course.wheel import WHEEL, wheel
+from schedbook_tools.course.wheel import WHEEL, missing_wheel
 from schedbook_tools.downloads import Site, install_cell
 from schedbook_tools.folders import beside, ignoring, refuse_to_overwrite, write_all
 
@@ -35,56 +35,51 @@ digits.
 _LOCKED = {"deletable": False, "editable": False}
 
 
+def key_of(folder: Path, secret: str | None) -> Key:
+    """The key with which the homework in `folder` was set, or else an empty one."""
+    key_folder = beside(folder, "key")
+    secret = secret and _for_one_homework(secret, key_folder)
+    if not (key_folder / FILE).exists():
+        return Key(secret or secrets.token_hex(16), {})
+    key = Key.read(key_folder)
+    if not key.columns:  # Format 1 held the secret of all weeks, and none of the questions' texts.
+        key.secret = _for_one_homework(key.secret, key_folder)
+        for paper in key.papers:
+            if not all(question.text for question in key.questions.values()):
+                with suppress(OSError, ValueError):  # The notebook may be the lost one.
+                    key.recall(
+                        c.source for c in notebooks.read(folder / f"{paper.stem}.ipynb").cells
+                    )
+    if secret and secret != key.secret:
+        raise ValueError(f"{key_folder} has another secret. Give none, or choose a new folder")
+    return key
+
+
 def write_homework(
-    book: Book,
-    exercises: Sequence[Exercise],
-    roster: Roster,
-    folder: Path,
-    secret: str | None,
-    earlier: Key | None = None,
+    book: Book, exercises: Sequence[Exercise], roster: Roster, folder: Path, key: Key
 ) -> list[Path]:
     """Write the notebooks that `folder` lacks, and return them. No notebook is overwritten.
 
-    An `earlier` key keeps its students, questions, points and tolerances.
+    The `key` keeps the students, questions, points and tolerances that it has.
     """
     site, key_folder = Site(book), beside(folder, "key")
     sources = {exercise.label: Variants(exercise) for exercise in exercises}
-    secret = secret and _for_one_homework(secret, key_folder)
-    key = earlier or Key(secret or secrets.token_hex(16), {})
-    if earlier:
-        if not key.columns:
-            _upgrade(key, folder, key_folder)
-        if set(key.questions) != set(sources):
-            raise ValueError(f"{key_folder} sets {', '.join(key.questions)}. Choose a new folder")
-        if secret and secret != key.secret:
-            raise ValueError(f"{key_folder} has another secret. Give none, or choose a new folder")
-        for variants in sources.values():
-            refuse_if_changed(variants, key)
-    for label, variants in sources.items():
-        today = question_of(variants, book, site)
-        question = key.questions.setdefault(label, today)
-        question.address = today.address
-        if not question.text:
-            question.text, question.background = today.text, today.background
-            question.set_up = today.set_up
+    if key.questions and set(key.questions) != set(sources):
+        raise ValueError(f"{key_folder} sets {', '.join(key.questions)}. Choose a new folder")
+    for variants in sources.values():
+        set_question(key, variants, book, site)
     key.columns = roster.columns
-    ours = {paper.stem for paper in key.papers}
-    _add_papers(roster.newcomers([paper.student for paper in key.papers]), sources, key)
-
-    files = ignoring(folder, "/homework-*.ipynb")
-    if not site.library:
-        site.library = WHEEL
-        files |= {} if (folder / WHEEL).exists() else {folder / WHEEL: wheel()}
-    missing = {}
-    for paper in key.papers:
-        if not ((path := folder / f"{paper.stem}.ipynb").exists() and paper.stem in ours):
-            notebook = _notebook(paper, key, site)
-            key.issued |= {digest_of(cell.source) for cell in notebook.cells}
-            missing[path] = notebooks.as_bytes(notebook)
-    refuse_to_overwrite(missing)
-    private = {key_folder / name: content for name, content in key.files().items()}
-    write_all(private | files | missing, key_folder)
-    return list(missing)
+    lost = [paper for paper in key.papers if not (folder / f"{paper.stem}.ipynb").exists()]
+    newcomers = roster.newcomers([paper.student for paper in key.papers])
+    files = {}
+    for paper in lost + [_enrol(student, sources, key) for student in newcomers]:
+        notebook = _notebook(paper, key, site.library or WHEEL)
+        key.issued |= {digest_of(cell.source) for cell in notebook.cells}
+        files[folder / f"{paper.stem}.ipynb"] = notebooks.as_bytes(notebook)
+    refuse_to_overwrite(files)
+    others = key.files(key_folder) | ignoring(folder, "/homework-*.ipynb")
+    write_all(others | missing_wheel(folder, site) | files, key_folder)
+    return list(files)
 
 
 def _for_one_homework(secret: str, key_folder: Path) -> str:
@@ -92,31 +87,20 @@ def _for_one_homework(secret: str, key_folder: Path) -> str:
     return hashlib.pbkdf2_hmac("sha256", secret.encode(), key_folder.name.encode(), 10**5).hex()
 
 
-def _upgrade(key: Key, folder: Path, key_folder: Path) -> None:
-    """A key of format 1 held the secret of all weeks, and left its questions to the notebooks."""
-    key.secret = _for_one_homework(key.secret, key_folder)
-    for paper in key.papers:
-        if not all(question.text for question in key.questions.values()):
-            with suppress(OSError, ValueError):  # The notebook may be the lost one.
-                key.recall(c.source for c in notebooks.read(folder / f"{paper.stem}.ipynb").cells)
-
-
-def _add_papers(students: Sequence[Student], sources: dict[str, Variants], key: Key) -> None:
-    stems = {paper.stem for paper in key.papers}
-    for student in students:
-        ticket = _signed(key.secret, student.identity, *key.questions)[:12]
-        stem = "-".join(["homework", *words_of(str(student))])[:60]
-        stem += f"-{ticket}" * (stem in stems)
-        stems.add(stem)
-        paper = Paper(*student, stem, ticket, {}, {})
-        for label, variants in sources.items():
-            taken = [other.answers[label] for other in key.papers if label in other.answers]
-            variant = variants.fresh(_seeds(key.secret, student, label), taken)
-            if variant.numbers:
-                paper.numbers[label] = variant.numbers
-            if variant.tolerance:
-                paper.answers[label] = variant.answer
-        key.papers.append(paper)
+def _enrol(student: Student, sources: dict[str, Variants], key: Key) -> Paper:
+    ticket = _signed(key.secret, student.identity, *key.questions)[:12]
+    stem = "-".join(["homework", *words_of(str(student))])[:60]
+    stem += f"-{ticket}" * any(other.stem == stem for other in key.papers)
+    paper = Paper(*student, stem, ticket, {}, {})
+    for label, variants in sources.items():
+        taken = [other.answers[label] for other in key.papers if label in other.answers]
+        variant = variants.fresh(_seeds(key.secret, student, label), taken)
+        if variant.numbers:
+            paper.numbers[label] = variant.numbers
+        if variant.tolerance:
+            paper.answers[label] = variant.answer
+    key.papers.append(paper)
+    return paper
 
 
 def _seeds(secret: str, student: Student, label: str) -> Iterator[int]:
@@ -128,14 +112,14 @@ def _signed(secret: str, *texts: str) -> str:
     return hmac.new(secret.encode(), "\n".join(texts).encode(), "sha256").hexdigest()
 
 
-def _notebook(paper: Paper, key: Key, site: Site) -> NotebookNode:
+def _notebook(paper: Paper, key: Key, library: str) -> NotebookNode:
     # As code, no part of a name is taken for markup or math.
     student = f"`{re.sub('[`$<]', '_', str(paper.student))}`"
-    source = f", from the file `{WHEEL}`, which must be beside this one" * (site.library == WHEEL)
+    source = f", from the file `{WHEEL}`, which must be beside this one" * (library == WHEEL)
     opening = _OPENING.format(student=student, ticket=paper.ticket, source=source)
     cells = [
         new_markdown_cell(opening, metadata=_LOCKED),
-        install_cell(site),
+        install_cell(library),
         new_code_cell("from schedbook.evidence import hand_in", metadata=_LOCKED),
     ]
     for label, question in key.questions.items():

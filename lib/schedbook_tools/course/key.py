@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from schedbook_tools.course.roster import Columns, Student
-from schedbook_tools.folders import PRIVATE, as_table
+from schedbook_tools.folders import as_table
 
 FORMAT = 2
 FILE = "key.json"
@@ -93,7 +93,7 @@ class Key:
             elif question and head == SET_UP:
                 question.set_up = question.set_up or rest
 
-    def files(self) -> dict[str, bytes]:
+    def files(self, folder: Path) -> dict[Path, bytes]:
         stored = {"format": FORMAT} | asdict(self)
         text = json.dumps(stored, indent=1, ensure_ascii=False, default=sorted)
         rows = [
@@ -101,8 +101,8 @@ class Key:
             for paper in self.papers
             for label, answer in paper.answers.items()
         ]
-        table = as_table([["id", "name", "file", "exercise", "answer"], *rows], "utf-8-sig")
-        return PRIVATE | {FILE: f"{text}\n".encode(), "answers.csv": table}
+        table = as_table([["id", "name", "file", "exercise", "answer"], *rows])
+        return {folder / FILE: f"{text}\n".encode(), folder / "answers.csv": table}
 
 
 def digest_of(source: str) -> str:

@@ -4,7 +4,6 @@ import itertools
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from schedbook._core.inputs import Floats
 from schedbook.evidence.answers import leeway
 from schedbook_tools.course.key import Key, Paper
 from schedbook_tools.course.scripts import Script
-from schedbook_tools.course.senders import Senders, Submission
+from schedbook_tools.course.senders import Inbox, Outcome
 from schedbook_tools.course.submissions import File
 
 _NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)")
@@ -27,14 +26,13 @@ class Mark(NamedTuple):
     note: str = ""
 
 
-@dataclass
-class Result:
+class Result(NamedTuple):
     """`attempts` holds the student's notebooks, and `marks` is by numerical exercise."""
 
     paper: Paper
-    attempts: list[Submission] = field(default_factory=list)
-    marks: dict[str, Mark] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    attempts: list[Script]
+    marks: dict[str, Mark]
+    notes: list[str]
 
     @property
     def status(self) -> str:
@@ -43,49 +41,40 @@ class Result:
         return "to check" if any(m.right is None for m in self.marks.values()) else "marked"
 
 
-def mark(key: Key, files: Iterable[File]) -> tuple[list[Result], list[Submission]]:
+def mark(key: Key, files: Iterable[File]) -> tuple[list[Result], list[Outcome]]:
     """A result for every student, and an outcome for every file."""
-    results = {paper.ticket: Result(paper) for paper in key.papers}
-    submissions = list(map(Senders(key).submission, files))
-    for submission in submissions:
-        for paper, note in submission.notes:
-            results[paper.ticket].notes.append(note)
-        if submission.sender and submission.outcome == "marked":
-            results[submission.sender.ticket].attempts.append(submission)
-    for result in results.values():
-        if len(result.attempts) > 1:
-            result.notes.append(f"There are {len(result.attempts)} notebooks, and all were read.")
-        for label, wanted in result.paper.answers.items() if result.attempts else ():
-            question = key.questions[label]
-            result.marks[label] = _mark(label, result.attempts, wanted, question.tolerance or 0)
-            if note := result.marks[label].note:
-                result.notes.append(f"{question.title}: {note}.")
-    return list(results.values()), submissions
+    inbox, results = Inbox(key), []
+    outcomes = [inbox.receive(file) for file in files]
+    for paper in key.papers:
+        attempts, notes, marks = inbox.attempts[paper.ticket], inbox.notes[paper.ticket], {}
+        if len(attempts) > 1:
+            notes.append(f"There are {len(attempts)} notebooks, and all were read.")
+        for label, wanted in paper.answers.items() if attempts else ():
+            marks[label] = _mark(label, attempts, wanted, key.questions[label].tolerance or 0)
+        notes += [f"{key.questions[k].title}: {m.note}." for k, m in marks.items() if m.note]
+        results.append(Result(paper, attempts, marks, notes))
+    return results, outcomes
 
 
-def _mark(label: str, attempts: Sequence[Submission], wanted: Any, tolerance: float) -> Mark:
+def _mark(label: str, attempts: Sequence[Script], wanted: Any, tolerance: float) -> Mark:
     """Judge every reading of the answer. There is a mark only if they all earn the same."""
     readings, causes = [], dict[str, None]()
     for attempt in attempts:
-        where = f" in {attempt.path} of {attempt.saved}" * (len(attempts) > 1)
-        for reading in _readings(attempt.script, label, np.squeeze(wanted), tolerance):
+        where = f" in {attempt.origin}" * (len(attempts) > 1)
+        for reading in _readings(attempt, label, np.squeeze(wanted), tolerance):
             readings.append(reading)
             causes[reading.note + where] = None
     if not readings:
         return Mark(False, note="it was not attempted")
     if {reading.right for reading in readings} not in ({True}, {False}):
         return Mark(None, note=f"left blank, since {' and '.join([*causes][:10])}")
-    was_run = any(label in attempt.script.printed for attempt in attempts)
-    return readings[0]._replace(
-        note="" if was_run else "it was not run, so the typed number counts"
-    )
+    was_run = any("printed" in attempt.answers.get(label, {}).values() for attempt in attempts)
+    note = "" if was_run else "it was not run, so the typed number counts"
+    return readings[0]._replace(note=note)
 
 
 def _readings(script: Script, label: str, wanted: Floats, tolerance: float) -> Iterator[Mark]:
-    reach = leeway(wanted, tolerance)
-    texts = dict.fromkeys(script.printed.get(label, []), "printed")
-    if label in script.typed:
-        texts.setdefault(script.typed[label], "typed")
+    reach, texts = leeway(wanted, tolerance), script.answers.get(label, {})
     for text, how in texts.items():
         given = _numbers(text)
         if given.shape == wanted.shape and np.isfinite(given).all():

@@ -2,23 +2,45 @@
 
 import difflib
 import re
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
-from schedbook_tools.course.exercises import SOLUTION_BOX, Exercise
+from schedbook_tools.course.exercises import SOLUTION_BOX
 from schedbook_tools.course.key import Key, Question
 from schedbook_tools.course.variants import Variants
 from schedbook_tools.downloads import Site
 from schedbook_tools.downloads.markdown import plain_markdown
 
 _SECTION = re.compile(r"\n\n(?=(?:\(\S+\)=\n+)*##+ )")
+# The wording of a statement leaves out its box and the targets of its links.
 _MARKUP = re.compile(r"^(```|:).*|(?<=\])\(\S+?\)| <\S+>(?=`)", re.MULTILINE)
 _PAPERS_CHECKED = 5
 
 
-def question_of(variants: Variants, book: Book, site: Site) -> Question:
+def set_question(key: Key, variants: Variants, book: Book, site: Site) -> None:
+    """Enter an exercise in the key. One that is there already must have its words and answers.
+
+    It may have moved, and its code may have changed.
+    """
+    label, today = variants.exercise.label, _question(variants, book, site)
+    was = key.questions.get(label, today)
+    advice = "Restore the exercise, or set a new homework in a new folder"
+    if was.wording and was.wording != today.wording:
+        words = difflib.ndiff(was.wording.split(), today.wording.split())
+        changes = " ".join(word.replace(" ", "", 1) for word in words if word[0] in "+-")
+        raise ValueError(f"{label} is no longer worded as it was set: {changes[:300]}\n{advice}")
+    for paper in key.papers[:_PAPERS_CHECKED]:
+        if how := variants.differs(paper.numbers.get(label, ""), paper.answers.get(label)):
+            raise ValueError(f"{label} has changed since it was set: {how}. {advice}")
+    if not was.text:  # A key of format 1, whose notebooks are all lost.
+        was = replace(today, points=was.points, tolerance=was.tolerance)
+    key.questions[label] = replace(was, address=today.address)
+
+
+def _question(variants: Variants, book: Book, site: Site) -> Question:
     """While the site has no public address, what a link leads to goes into the question."""
     exercise, background = variants.exercise, ""
     address, title = site.link(Path(exercise.page).name, exercise.page)
@@ -35,27 +57,9 @@ def question_of(variants: Variants, book: Book, site: Site) -> Question:
         ]
         text, background = link.sub(r"\1", text), link.sub(r"\1", "\n\n".join(passages))
     solution, _ = site.link(f"#{exercise.label}", exercise.page)
-    as_set = text, background, variants.set_up(), _wording(exercise)
+    wording = " ".join(_MARKUP.sub("", exercise.statement).split())
+    as_set = text, background, variants.set_up(), wording
     return Question(exercise.title, solution, 1, variants.public.tolerance, *as_set)
-
-
-def refuse_if_changed(variants: Variants, key: Key) -> None:
-    """An exercise may move, and its code may change, while its words and its answers stay."""
-    label = variants.exercise.label
-    was, now = key.questions[label].wording, _wording(variants.exercise)
-    advice = "Restore the exercise, or set a new homework in a new folder"
-    if was and was != now:
-        words = difflib.ndiff(was.split(), now.split())
-        changes = " ".join(word.replace(" ", "", 1) for word in words if word[0] in "+-")
-        raise ValueError(f"{label} is no longer worded as it was set: {changes[:300]}\n{advice}")
-    for paper in key.papers[:_PAPERS_CHECKED]:
-        if how := variants.differs(paper.numbers.get(label, ""), paper.answers.get(label)):
-            raise ValueError(f"{label} has changed since it was set: {how}. {advice}")
-
-
-def _wording(exercise: Exercise) -> str:
-    """The statement's words, without its box and the targets of its links."""
-    return " ".join(_MARKUP.sub("", exercise.statement).split())
 
 
 def _passage(book: Book, site: Site, page: str, label: str) -> str:

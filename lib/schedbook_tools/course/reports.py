@@ -1,36 +1,34 @@
 """What marking writes: the gradebook, a line for each file, feedback and the written work."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from schedbook.evidence.answers import is_short
 from schedbook_tools.course.key import Key
 from schedbook_tools.course.marking import Result
-from schedbook_tools.course.senders import Submission
+from schedbook_tools.course.senders import Outcome
 from schedbook_tools.course.written import written_pages
-from schedbook_tools.folders import PRIVATE, as_table
+from schedbook_tools.folders import as_table
 
 
-def reports(key: Key, results: Sequence[Result], files: Sequence[Submission]) -> dict[str, bytes]:
-    lines = [[f.path, f.saved, f.sender and str(f.sender.student), f.outcome] for f in files]
-    tables: dict[str, Iterable[Iterable[object]]] = {
-        "gradebook.csv": _gradebook(key, results),
-        "files.csv": [["file", "saved", "student", "outcome"], *lines],
+def reports(key: Key, results: Sequence[Result], files: Sequence[Outcome]) -> dict[str, bytes]:
+    contents = {
+        "gradebook.csv": as_table(_gradebook(key, results)),
+        "files.csv": as_table([Outcome._fields, *files]),
     }
-    contents = PRIVATE | {name: as_table(rows, "utf-8-sig") for name, rows in tables.items()}
     for result in results:
         text = "\n".join(_feedback(key, result)) + "\n"
         contents[f"feedback/{result.paper.stem}.txt"] = text.encode(errors="replace")
     return contents | {f"written/{n}": page for n, page in written_pages(key, results).items()}
 
 
-def to_look_at(results: Sequence[Result], files: Sequence[Submission]) -> Iterator[str]:
+def to_look_at(results: Sequence[Result], files: Sequence[Outcome]) -> Iterator[str]:
     """A line for each student and each file that is out of the ordinary."""
     for result in results:
         if result.notes or not result.attempts:
             yield " ".join([f"{result.paper.student}: {result.status}.", *result.notes])
-    yield from (f"{file.path} was {file.outcome}." for file in files if not file.sender)
+    yield from (f"{file.file} was {file.outcome}." for file in files if not file.student)
 
 
 def _gradebook(key: Key, results: Sequence[Result]) -> Iterator[list[object]]:
@@ -53,7 +51,7 @@ def _feedback(key: Key, result: Result) -> Iterator[str]:
     for label, question in key.questions.items():
         mark = result.marks.get(label)
         if not mark or mark.right is None:
-            found = mark or any(label in a.script.work for a in result.attempts)
+            found = mark or any(label in a.work for a in result.attempts)
             words = "Your instructor will read it." if found else "No answer found."
             yield f"{question.title}: {words}"
             continue

@@ -4,12 +4,12 @@ import ast
 import json
 import operator
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from schedbook_tools.course.key import Key, digest_of
+from schedbook_tools.course.submissions import File
 
 _PRINTED = re.compile(r"Your answer to (\S+): (.*)")
 _MARK = re.compile(r"""exercise:([\w-]+)|hand_in\(.{0,500}["']([\w-]+)["'][,)]""")
@@ -21,43 +21,43 @@ _UNREADABLE = SyntaxError, ValueError, TypeError, ArithmeticError, RecursionErro
 
 
 class Cell(NamedTuple):
-    """`pictures` holds pairs of a media type and its data."""
+    """It names the exercises in `labels`. `pictures` holds pairs of a media type and its data."""
 
     is_code: bool
     source: str
-    tags: str
+    labels: list[str]
     printed: str
     pictures: list[tuple[str, str]]
 
 
 @dataclass
 class Script:
-    """By exercise: what `hand_in` `printed`, the number `typed` for it, and all the `work`."""
+    """By exercise: all the `work`, and the `answers`, each "printed" or "typed"."""
 
-    printed: dict[str, list[str]] = field(default_factory=dict)
-    typed: dict[str, str] = field(default_factory=dict)
+    origin: str
     work: dict[str, list[Cell]] = field(default_factory=dict)
+    answers: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
-def read_script(content: bytes, key: Key) -> Script:
+def read_script(file: File, key: Key) -> Script:
     """Raise ValueError if this is no notebook. Editors bend the format, so it is not validated."""
     try:
-        cells = [_cell(cell) for cell in json.loads(content)["cells"]]
+        cells = [_cell(cell) for cell in json.loads(file.content)["cells"]]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise ValueError("it is not a notebook, or is damaged") from None
+        raise ValueError(file.fault or "it is not a notebook, or is damaged") from None
     key.recall(cell.source for cell in cells)
-    script, label = Script(), next(iter(key.questions))
+    script, label = Script(f"{file.path} of {file.saved}"), next(iter(key.questions))
     for cell in cells:
-        marks = ("".join(found) for found in _MARK.findall(f"{cell.tags} {cell.source}"))
-        label = next((mark for mark in marks if mark in key.questions), label)
+        label = next((mark for mark in cell.labels if mark in key.questions), label)
         if cell.source.strip() and digest_of(cell.source) not in key.issued:
             own = cell._replace(source=_HIDDEN.sub("", cell.source))
             script.work.setdefault(label, []).append(own)
         for name, text in _PRINTED.findall(cell.printed):
-            script.printed.setdefault(name, []).append(text)
+            script.answers.setdefault(name, {})[text] = "printed"
     for label, work in script.work.items():
         with suppress(*_UNREADABLE):
-            script.typed[label] = json.dumps(_typed([c.source for c in work if c.is_code]))
+            text = json.dumps(_typed([cell.source for cell in work if cell.is_code]))
+            script.answers.setdefault(label, {}).setdefault(text, "typed")
     return script
 
 
@@ -95,23 +95,17 @@ def _value(node: ast.expr) -> Any:
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
-    outputs = cell.get("outputs") or []
+    source, outputs = "".join(cell["source"]).replace("\r", ""), cell.get("outputs") or []
+    marks = _MARK.findall(" ".join([*cell.get("metadata", {}).get("tags", []), source]))
+    printed = "".join(map(_text, outputs)).replace("\r", "")
     bundles = [*(o.get("data", {}) for o in outputs), *(cell.get("attachments") or {}).values()]
     pictures = [(kind, "".join(b[kind])) for b in bundles for kind in _PICTURES if kind in b]
-    return Cell(
-        cell["cell_type"] == "code",
-        "".join(cell["source"]).replace("\r", ""),
-        " ".join(cell.get("metadata", {}).get("tags", [])),
-        "".join(_texts(outputs)).replace("\r", ""),
-        pictures,
-    )
+    return Cell(cell["cell_type"] == "code", source, list(map("".join, marks)), printed, pictures)
 
 
-def _texts(outputs: list[dict[str, Any]]) -> Iterator[str]:
-    for output in outputs:
-        if "ename" in output:
-            yield f"{output['ename']}: {output.get('evalue')}\n"
-        elif "text" in output:  # A line may be split between two of these.
-            yield "".join(output["text"])
-        else:
-            yield "".join(output.get("data", {}).get("text/plain", "")) + "\n"
+def _text(output: dict[str, Any]) -> str:
+    if "ename" in output:
+        return f"{output['ename']}: {output.get('evalue')}\n"
+    if "text" in output:  # A line may be split between two of these.
+        return "".join(output["text"])
+    return "".join(output.get("data", {}).get("text/plain", "")) + "\n"

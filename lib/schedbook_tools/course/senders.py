@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from schedbook_tools.course.key import Key, Paper, words_of
 from schedbook_tools.course.scripts import Script, read_script
@@ -14,20 +14,21 @@ _BLACKBOARD_RECEIPT = re.compile(r"_attempt_[\d-]+\.txt$")
 _MOST_WORDS = 10  # in a name or an id
 
 
-@dataclass
-class Submission:
-    """One file. `outcome` says what became of it, and `notes` are for the students' rows."""
+class Outcome(NamedTuple):
+    """What became of one file."""
 
-    path: str
+    file: str
     saved: str
-    sender: Paper | None
-    outcome: str = "marked"
-    script: Script = field(default_factory=Script)
-    notes: list[tuple[Paper, str]] = field(default_factory=list)
+    student: str
+    outcome: str
 
 
-class Senders:
+class Inbox:
+    """By ticket: the `attempts` that count for a student, and `notes` for their row."""
+
     def __init__(self, key: Key) -> None:
+        self.attempts: dict[str, list[Script]] = defaultdict(list)
+        self.notes: dict[str, list[str]] = defaultdict(list)
         self._key, self._papers = key, {paper.ticket: paper for paper in key.papers}
         self._ids, self._names = defaultdict(list), defaultdict(list)
         for paper in key.papers:
@@ -36,35 +37,35 @@ class Senders:
             for run_together in {"".join(name[turn:] + name[:turn]) for turn in range(len(name))}:
                 self._names[run_together].append(paper.ticket)
 
-    def submission(self, file: File) -> Submission:
+    def receive(self, file: File) -> Outcome:
         tickets = Counter(ticket.decode() for ticket in _TICKET.findall(file.content))
         owners = [self._papers[t] for t, _ in tickets.most_common() if t in self._papers]
         owner = owners[0] if owners else None
         named = self._named(file.path, owner)
         sender = owner if owner in named or not named else named[0]
-        submission = Submission(file.path, file.saved, sender)
-
-        def set_aside(cause: str) -> Submission:
-            submission.outcome = f"not marked: {cause}"
-            for paper in named or owners[:1]:
-                submission.notes.append((paper, f"{file.path} was {submission.outcome}."))
-            return submission
-
+        student = str(sender.student) if sender else ""
         if _BLACKBOARD_RECEIPT.search(file.path):
-            return Submission(file.path, file.saved, sender, "a receipt")
+            return Outcome(file.path, file.saved, student, "a receipt")
         try:
-            submission.script = read_script(file.content, self._key)
-        except ValueError as error:
-            return set_aside(file.fault or str(error))
-        if not owner:
-            return set_aside("it belongs to another homework" if tickets else "it has no ticket")
-        if sender is not owner:
-            submission.notes.append((owner, f"Another student sent this notebook, as {file.path}."))
-            return set_aside(f"it is the notebook of {owner.student}")
+            script = read_script(file, self._key)
+            if not owner:
+                raise ValueError(
+                    "it belongs to another homework" if tickets else "it has no ticket"
+                )
+            if sender is not owner:
+                self.notes[owner.ticket].append(
+                    f"Another student sent this notebook, as {file.path}."
+                )
+                raise ValueError(f"it is the notebook of {owner.student}")
+        except ValueError as cause:
+            for paper in named or owners[:1]:
+                self.notes[paper.ticket].append(f"{file.path} was not marked: {cause}.")
+            return Outcome(file.path, file.saved, student, f"not marked: {cause}")
+        self.attempts[owner.ticket].append(script)
         for how, papers in (("has cells from the notebook of", owners), ("also names", named)):
             others = (paper.student for paper in papers if paper is not owner)
-            submission.notes += [(owner, f"{file.path} {how} {other}.") for other in others]
-        return submission
+            self.notes[owner.ticket] += [f"{file.path} {how} {other}." for other in others]
+        return Outcome(file.path, file.saved, student, "marked")
 
     def _named(self, path: str, owner: Paper | None) -> list[Paper]:
         """The students in the first part of the path that names any."""

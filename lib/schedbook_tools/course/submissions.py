@@ -25,16 +25,14 @@ class File(NamedTuple):
 
 
 def files_in(place: Path) -> Iterator[File]:
-    for count, file in enumerate(_on_disk(place)):
+    files = _in_zip("", place, 1) if zipfile.is_zipfile(place) else _on_disk(place)
+    for count, file in enumerate(files):
         if count == MOST_FILES:
             raise ValueError(f"{place} holds more than the limit of {MOST_FILES:,} files")
         yield file
 
 
 def _on_disk(place: Path) -> Iterator[File]:
-    if zipfile.is_zipfile(place):
-        yield from _in_zip("", place, 1)
-        return
     for path in sorted(place.rglob("*")) if place.is_dir() else [place]:
         name = path.relative_to(place if place.is_dir() else place.parent).as_posix()
         if path.is_file() and not _is_litter(name):

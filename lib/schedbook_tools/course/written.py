@@ -57,11 +57,11 @@ def _page(label: str, key: Key, results: Sequence[Result]) -> Iterator[str]:
         if label in result.marks:
             note = escape(result.marks[label].note)
             yield f'<p class="given">The answer is {result.paper.answers[label]}. {note}'
-        worked = [(a, a.script.work[label]) for a in result.attempts if label in a.script.work]
-        for attempt, cells in worked:
+        worked = [attempt for attempt in result.attempts if label in attempt.work]
+        for attempt in worked:
             if len(worked) > 1:
-                yield f'<p class="given">{escape(attempt.path)}, {attempt.saved}'
-            for cell in cells:
+                yield f'<p class="given">{escape(attempt.origin)}'
+            for cell in attempt.work[label]:
                 yield from _cell(cell)
         if not worked:
             yield f"<p><i>{'No answer' if result.attempts else result.status.capitalize()}.</i>"
@@ -75,7 +75,6 @@ def _cell(cell: Cell) -> Iterator[str]:
     if cell.printed.strip():
         yield f"<pre>{escape(cell.printed[:10_000])}</pre>"
     for kind, data in cell.pictures:
-        encoded = (
-            base64.b64encode(data.encode(errors="replace")).decode() if "svg" in kind else data
-        )
-        yield f'<img alt="The student\'s picture" src="data:{kind};base64,{escape(encoded)}">'
+        if "svg" in kind:  # The others are stored in base 64 already.
+            data = base64.b64encode(data.encode(errors="replace")).decode()
+        yield f'<img alt="The student\'s picture" src="data:{kind};base64,{escape(data)}">'

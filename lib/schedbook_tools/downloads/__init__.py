@@ -40,11 +40,11 @@ def portable(
                 present(cell)
             cell.outputs = [output for output in map(_standard, cell.outputs) if output]
     cells = cells if solved else _attempt_first(cells)
-    return NotebookNode(notebook, cells=[install_cell(site), *following(cells, quoted)])
+    return NotebookNode(notebook, cells=[install_cell(site.library), *following(cells, quoted)])
 
 
-def install_cell(site: Site) -> NotebookNode:
-    code = inspect.getsource(first_cell).replace('LIBRARY = ""', f"LIBRARY = {site.library!r}")
+def install_cell(library: str) -> NotebookNode:
+    code = inspect.getsource(first_cell).replace('LIBRARY = ""', f"LIBRARY = {library!r}")
     cell = new_code_cell(code.strip(), id="install", metadata={"tags": ["install"]})
     return fold(cell, "Install the library, if it is missing")
 

@@ -32,11 +32,9 @@ def plain_markdown(source: str, page: str, site: Site, quoted: Mapping[str, str]
         if found["target"]:
             address, title = site.link(found["target"], page)
             return f"[{found['text'] or title}]({address})"
-        return (
-            _role(found["role"], found["content"], page, site, quoted)
-            if found["role"]
-            else found[0]
-        )
+        if found["role"]:
+            return _role(found["role"], found["content"], page, site, quoted)
+        return found[0]
 
     def prose(text: str) -> str:
         return _INLINE.sub(inline, _DEFINITION.sub(r"**\1**\n\n", _TARGET.sub("", text)))
