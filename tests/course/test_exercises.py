@@ -63,8 +63,9 @@ def test_a_draw_that_a_classmate_has_is_made_again():
 
 def test_every_lecture_sets_a_computation():
     assert list(lectures_of(BOOK)) == [*map(str, range(1, 13)), "A", "B", "C"]
-    for lecture in lectures_of(BOOK):
-        assert any(exercise.check for exercise in assigned(BOOK, [lecture], []))
+    exercises = {e.label: e for e in assigned(BOOK, list(lectures_of(BOOK)), [])}
+    for labels in lectures_of(BOOK).values():
+        assert any(exercises[label].check for label in labels)
 
 
 @pytest.mark.parametrize(
@@ -76,8 +77,10 @@ def test_every_lecture_sets_a_computation():
         (["x = []\nx.append(1)\nprint(x)"], ["x"], "x = []\n\nx.append(1)"),
         (["i = 9\nt = 0\nfor i in [1]:\n    t += i"], ["t"], "t = 0\n\nfor i in [1]:\n    t += i"),
         (["k = 1\ny = [k for k in 'a']"], ["y"], "y = [k for k in 'a']"),
+        (["j = 1\ndef f(j):\n    return j"], ["f"], "def f(j):\n    return j"),
+        (["k = 1\ny = [k for _ in 'a']\nk = 2"], ["y"], "k = 1\n\ny = [k for _ in 'a']"),
         (["%time z = 1\ny = 2"], ["y"], "y = 2"),
     ],
 )
 def test_a_slice_holds_what_is_needed_and_no_more(cells, names, kept):
-    assert slices.needed(cells, names) == kept
+    assert slices.needed(cells, set(names)) == kept

@@ -9,21 +9,18 @@ from schedbook_tools.book import Book
 from schedbook_tools.course import handouts
 from schedbook_tools.course.handouts import student_edition
 from schedbook_tools.slices import free_names
-from tests.tools.tiny_book import PAGE, ROOT, command, write_page
+from tests.course.classroom import edit, executed, run
+from tests.tools.tiny_book import PAGE, ROOT, write_page
 
 HANDOUT = "homework/toy/theorem-1.ipynb"
 
 
 def attempt(book, answer):
-    handout = notebooks.read(book / HANDOUT)
-    for cell in handout.cells:
-        cell.source = cell.source.replace("answer = None", f"answer = {answer}")
-    nbformat.write(handout, book / "attempt.ipynb")
-    return command(book, "schedbook", "run", "attempt.ipynb")
+    return edit(notebooks.read(book / HANDOUT), "answer = None", f"answer = {answer}")
 
 
 def test_a_seed_gives_fresh_numbers_and_a_key_apart(book):
-    assert command(book, "schedbook", "handouts", "homework", "--seed", "14").returncode == 0
+    run(book, "handouts", "homework", "--seed", "14")
     assert (book / "homework-key/answers.csv").read_text().splitlines() == [
         "notebook,exercise,answer",
         "toy/theorem-1.ipynb,Triple it,42.0",
@@ -32,16 +29,18 @@ def test_a_seed_gives_fresh_numbers_and_a_key_apart(book):
     assert not any(part in handout for part in (b"secret", b"sum([", b"42.0", b"```{"))
     assert b"sealed" not in handout
     assert (book / "homework-key/answers.csv").stat().st_mode & 0o077 == 0
-    assert attempt(book, "3 * exercise_seed").returncode == 0
+    nbformat.write(attempt(book, "3 * exercise_seed"), book / "attempt.ipynb")
+    run(book, "run", "attempt.ipynb")
     assert "Your answer to toy-triple: 42.0" in next(book.glob("_build/runs/*/*")).read_text()
 
 
 def test_a_handout_for_self_study_checks_its_answer(book):
-    assert command(book, "schedbook", "handouts", "homework").returncode == 0
+    run(book, "handouts", "homework")
     [library] = re.findall("LIBRARY = '(.*)'", (book / HANDOUT).read_text())
     assert ((book / HANDOUT).parent / library).is_file()
-    assert attempt(book, 3).returncode == 0
-    assert "4 is not right yet" in attempt(book, 4).stderr
+    assert "Correct." in nbformat.writes(executed(attempt(book, 3)))
+    with pytest.raises(AssertionError, match="4 is not right yet"):
+        executed(attempt(book, 4))
 
 
 def test_a_handout_for_marks_holds_its_numbers_and_not_their_seed():
@@ -56,7 +55,8 @@ def test_a_handout_for_marks_holds_its_numbers_and_not_their_seed():
 def test_a_students_work_is_never_overwritten(book):
     (book / HANDOUT).parent.mkdir(parents=True)
     (book / HANDOUT).write_text("my answers")
-    assert "already exists" in command(book, "schedbook", "handouts", "homework").stderr
+    with pytest.raises(ValueError, match="already exists"):
+        run(book, "handouts", "homework")
     assert (book / HANDOUT).read_text() == "my answers"
 
 
@@ -86,7 +86,7 @@ def test_no_solution_of_the_book_leaks(name):
 def test_fresh_numbers_are_never_the_public_ones_and_a_title_stays_text(book):
     page = book / PAGE
     page.write_text(page.read_text().replace("Triple it", "=1+1"))
-    assert command(book, "schedbook", "handouts", "homework", "--seed", "1").returncode == 0
+    run(book, "handouts", "homework", "--seed", "1")
     row = (book / "homework-key/answers.csv").read_text().splitlines()[1]
     assert row == f"toy/theorem-1.ipynb,'=1+1,{3.0 * (1 + 2**32)}"
     assert (book / "homework-key/.gitignore").read_text() == "*\n"
@@ -95,5 +95,5 @@ def test_fresh_numbers_are_never_the_public_ones_and_a_title_stays_text(book):
 def test_a_handouts_prose_keeps_its_numbers(book):
     quote = "from schedbook import plots\nplots.quote('toy-share', f'{size}%')"
     write_page(book, quote, prose="On {glue:text}`toy-share` of the lists.")
-    assert command(book, "schedbook", "handouts", "homework").returncode == 0
+    run(book, "handouts", "homework")
     assert "On 10% of the lists" in (book / HANDOUT).read_text()
