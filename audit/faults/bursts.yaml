@@ -10,8 +10,8 @@
   notebook: mapreduce/theorem-5.ipynb
 - name: mapreduce-srpt-is-fifo
   file: mapreduce/_kernels/crowded_slot.py
-  old: "key = map_left + reduce_left"
-  new: "key = 0.0"
+  old: "job.key = job.work_left"
+  new: "job.key = 0.0"
   notebook: mapreduce/theorem-5-giant.ipynb
 - name: mapreduce-opposite-ranks-made-equal
   file: mapreduce/workloads.py

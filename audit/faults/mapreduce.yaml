@@ -1,7 +1,7 @@
 - name: mapreduce-srpt-reversed
   file: mapreduce/_kernels/crowded_slot.py
-  old: "key = map_left + reduce_left"
-  new: "key = -map_left - reduce_left"
+  old: "job.key = job.work_left"
+  new: "job.key = -job.work_left"
   notebook: mapreduce/theorem-2.ipynb
 - name: mapreduce-plain-srpt-reversed
   file: mapreduce/plain.py
@@ -10,17 +10,17 @@
   notebook: mapreduce/theorem-1.ipynb
 - name: mapreduce-lrpt-reversed
   file: mapreduce/_kernels/crowded_slot.py
-  old: "key = -(map_left + reduce_left)"
-  new: "key = map_left + reduce_left"
+  old: "job.key = -job.work_left"
+  new: "job.key = job.work_left"
   notebook: mapreduce/theorem-2.ipynb
 - name: mapreduce-slot-off-by-one
   file: mapreduce/_kernels/slot_loop.py
-  old: "max(finish[job], slot + longest - 1)"
-  new: "max(finish[job], slot + longest)"
+  old: "max(departure[number], end - 1)"
+  new: "max(departure[number], end)"
   notebook: mapreduce/theorem-3.ipynb
 - name: mapreduce-machines-not-used-up
   file: mapreduce/_kernels/slot_loop.py
-  old: "free -= got"
+  old: "free -= job.got"
   new: "free -= 0"
   notebook: mapreduce/theorem-3.ipynb
 - name: mapreduce-wrong-arrival-rate
@@ -40,11 +40,11 @@
   notebook: mapreduce/theorem-1.ipynb
 - name: mapreduce-tasks-a-unit-too-long
   file: mapreduce/formulas.py
-  old: "workload.tasks * age + 1 +"
-  new: "workload.tasks * age +"
+  old: "workload.tasks * age)"
+  new: "workload.tasks * age - 1)"
   notebook: mapreduce/theorem-3.ipynb
 - name: mapreduce-tilt-not-undone
-  file: mapreduce/proofs/last_slot.py
-  old: " - tilt * over)"
-  new: ")"
+  file: mapreduce/formulas.py
+  old: " - tilt * units)"
+  new: " - tilt * machines)"
   notebook: mapreduce/theorem-2.ipynb

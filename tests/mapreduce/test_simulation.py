@@ -34,7 +34,7 @@ scenarios = pytest.mark.parametrize("preemptive", [True, False])
 
 def in_kernel(*jobs, simulator=replay, **options):
     """Run the kernel, however small the input."""
-    with patch("schedbook.mapreduce.jobs._FEW_JOBS", -1):
+    with patch("schedbook.mapreduce.simulation._FEW_JOBS", -1):
         return simulator(*jobs, **options)
 
 

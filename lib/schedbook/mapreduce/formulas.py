@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from schedbook._core import inputs
 from schedbook._core.inputs import Floats, Integers
 from schedbook.mapreduce import rounded_work
-from schedbook.mapreduce.jobs import TaskLists, TaskSummary, checked_jobs
+from schedbook.mapreduce.jobs import TaskLists, by_job, checked_jobs, unlimited_flow
 from schedbook.mapreduce.workloads import Workload
 
 _MOST_MACHINES = 10**7
@@ -31,14 +31,7 @@ def least_flow(
     >>> least_flow([1, 1], [5, 0], [[4, 3], [2]], preemptive=False)
     array([5, 2])
     """
-    jobs, summary = checked_jobs(arrival, map_work, reduce_tasks)
-    return unlimited_flow(jobs.map_work, summary, preemptive)
-
-
-def unlimited_flow(map_work: Integers, summary: TaskSummary, preemptive: bool) -> Integers:
-    """Do as `least_flow` for jobs that are already checked."""
-    preemptive = inputs.flag("preemptive", preemptive)
-    return (np.minimum(summary.longest, 1) if preemptive else summary.longest) + (map_work > 0)
+    return unlimited_flow(checked_jobs(arrival, map_work, reduce_tasks), preemptive)
 
 
 def unlimited_demand(
@@ -51,14 +44,14 @@ def unlimited_demand(
     >>> unlimited_demand([1, 2], [5, 1], [[2, 1], []], preemptive=False)
     array([5, 3, 1])
     """
-    (arrival, map_work, tasks), summary = checked_jobs(arrival, map_work, reduce_tasks)
-    last = (arrival + unlimited_flow(map_work, summary, preemptive)).max(initial=1) - 1
+    arrival, map_work, tasks = jobs = checked_jobs(arrival, map_work, reduce_tasks)
+    last = (arrival + unlimited_flow(jobs, preemptive)).max(initial=1) - 1
     if last > _LATEST_SLOT:
         raise ValueError(f"arrival and reduce_tasks reach slot {last}, but the limit is 10^8")
     opens, length = arrival + (map_work > 0), last + 2
     demand = np.bincount(arrival, map_work, length).astype(np.int64)
     if preemptive:
-        demand += np.bincount(opens, summary.total, length).astype(np.int64)
+        demand += np.bincount(opens, by_job(np.add, tasks), length).astype(np.int64)
     else:
         start = np.repeat(opens, tasks.count)
         change = np.bincount(start, minlength=length)
@@ -99,21 +92,13 @@ def overflow_probability(
     rate, poisson = workload.rate(machines, load), workload.counts == "poisson"
     if max(load, 1) * machines > _MOST_MACHINES:
         raise ValueError(f"machines is {machines} at load {load}, but the limit is 10^7 units")
-    machines, parts, log_none_huge = int(machines), [], 0.0
-    # One job that asks for more than all the machines settles the matter, so set those aside.
-    for mass in cohort_masses(workload, preemptive, slot, machines):
-        huge, mass = mass[machines + 1 :].sum(), mass[: machines + 1]
-        if huge >= 1 and not poisson:
-            return float(rate > 0)
-        log_none_huge += -rate * huge if poisson else rate * math.log1p(-huge)
-        parts.append(np.trim_zeros(mass if poisson else mass / mass.sum(), "b"))
+    parts = cohort_masses(workload, preemptive, slot, int(machines))
     if poisson:  # Independent compound Poisson sums merge into one.
-        merged = np.zeros(max(1, *map(len, parts)))
+        merged = np.zeros(max(map(len, parts)))
         for mass in parts:
             merged[: len(mass)] += mass
         parts = [merged]
-    rest = _tail_of_sum(parts, rate, machines, poisson)
-    return min(1.0, -math.expm1(log_none_huge) + math.exp(log_none_huge) * rest)
+    return float(np.clip(law_beyond(int(machines), parts, rate, poisson).sum(), 0, 1))
 
 
 def overflow_exponent(workload: Workload, *, load: float) -> float:
@@ -156,17 +141,47 @@ def cohort_masses(workload: Workload, preemptive: bool, slot: int, most: int) ->
     ]
 
 
+def law_beyond(machines: int, parts: list[Floats], rate: float, poisson: bool) -> Floats:
+    """Return the chances of ``machines + 1``, ``machines + 2``, ... units of demand.
+
+    The demand adds up `rate` draws from each of the laws `parts`, or a Poisson number of them. Its
+    law is tilted so that its mean is no less than `machines`. A Fourier transform then needs only a
+    window around that mean, and keeps its digits however rare an overflow is.
+    """
+    from scipy import fft, special
+
+    parts = [np.trim_zeros(mass, "b") for mass in parts]
+    longest = [len(mass) - 1 for mass in parts]
+    if rate * sum(longest) <= (0 if poisson else machines):
+        return np.zeros(0)
+    cumulants = _cumulants(parts, rate, poisson)
+    tilt = _tilt_towards(cumulants, machines + 0.5)
+    log_scale, mean, variance = cumulants(tilt)
+    reach = int(15 * variance**0.5 + 2 * max(longest)) + 64
+    lowest = max(min(int(mean) - reach, machines), 0)
+    length = fft.next_fast_len(int(mean) + reach - lowest, real=True)
+    transform = np.ones(length // 2 + 1, complex)
+    for mass in parts:
+        with np.errstate(divide="ignore"):
+            log_weight = np.log(mass) + tilt * np.arange(len(mass))
+        if poisson:
+            one = fft.rfft(np.exp(log_weight), length)
+            transform *= np.exp(rate * (one - one[0]))
+        elif len(mass) > 1:
+            transform *= fft.rfft(special.softmax(log_weight), length) ** rate
+    units = np.arange(machines + 1, lowest + length)
+    tilted = fft.irfft(transform, length)[units % length]
+    return tilted * np.exp(log_scale - tilt * units)
+
+
 def _running_tasks(workload: Workload, age: int) -> Floats:
     """Return the law of how many of a job's tasks are longer than `age`."""
-    tail = rounded_work.at_least(
-        workload.reduce_work, workload.tasks * age + 1 + np.arange(workload.tasks)
-    )
-    return np.maximum(-np.diff(tail, prepend=1, append=0), 0)
+    return rounded_work.masses(workload.reduce_work, workload.tasks - 1, workload.tasks * age)
 
 
 def _cumulants(parts: list[Floats], rate: float, poisson: bool) -> Callable[[float], Floats]:
     """Return a function of s: the sum's log E exp(sX), and its first two derivatives."""
-    supports = [(np.flatnonzero(mass), np.log(mass[mass > 0])) for mass in parts if mass.any()]
+    supports = [(np.flatnonzero(mass), np.log(mass[mass > 0])) for mass in parts]
 
     def at(tilt: float) -> Floats:
         total = np.zeros(3)
@@ -199,30 +214,6 @@ def _tilt_towards(cumulants: Callable[[float], Floats], target: float) -> float:
     if surplus(high) <= 0:
         return _STEEPEST
     return math.exp(optimize.brentq(surplus, low, high, xtol=1e-7))
-
-
-def _tail_of_sum(parts: list[Floats], rate: float, machines: int, poisson: bool) -> float:
-    from scipy import fft, special
-
-    longest = [len(mass) - 1 for mass in parts]
-    if rate * sum(longest) <= (0 if poisson else machines):
-        return 0.0
-    cumulants = _cumulants(parts, rate, poisson)
-    tilt = _tilt_towards(cumulants, machines + 0.5)
-    log_scale, mean, variance = cumulants(tilt)
-    length = fft.next_fast_len(int(mean + 15 * variance**0.5 + 2 * max(longest)) + 64, real=True)
-    transform = np.ones(length // 2 + 1, complex)
-    for mass in parts:
-        with np.errstate(divide="ignore"):
-            log_weight = np.log(mass) + tilt * np.arange(len(mass))
-        if poisson:
-            one = fft.rfft(np.exp(log_weight), length)
-            transform *= np.exp(rate * (one - one[0]))
-        elif len(mass) > 1:
-            transform *= fft.rfft(special.softmax(log_weight), length) ** rate
-    beyond = fft.irfft(transform, length)[machines + 1 :]
-    untilted = beyond @ np.exp(-tilt * np.arange(len(beyond)))
-    return max(0.0, float(untilted)) * math.exp(log_scale - tilt * (machines + 1))
 
 
 def _exponent(workload: Workload, load: float, *, poisson: bool) -> float:

@@ -1,17 +1,22 @@
 """The least total flow time of a small job list, by integer programming."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from schedbook._core import inputs
-from schedbook.mapreduce.jobs import TaskLists, checked_jobs
+from schedbook._core.inputs import Integers
+from schedbook.mapreduce.jobs import Jobs, TaskLists, checked_jobs
 from schedbook.mapreduce.simulation import POLICIES, replay
 
 _MOST_VARIABLES = 20_000
 _MOST_TERMS = 2_000_000
 _MOST_WORK = 10**5  # Beyond this, the solver's tolerance could hide a unit of work.
 
-Terms = list[tuple[int, float]]
+Terms = dict[tuple[object, ...], float]  # A weight for each of some variables, which tuples name.
+Constraint = tuple[Terms, float, float]  # The weighted sum, its least value and its greatest.
 
 
 def optimal_flow_time(
@@ -31,7 +36,7 @@ def optimal_flow_time(
     >>> optimal_flow_time([1, 1], [4, 1], [[2], [1]], machines=2, preemptive=True)
     6
     """
-    jobs, summary = checked_jobs(arrival, map_work, reduce_tasks)
+    jobs = checked_jobs(arrival, map_work, reduce_tasks)
     seconds = inputs.amount("seconds", seconds, positive=True)
     runs = [replay(*jobs, machines=machines, policy=p, preemptive=preemptive) for p in POLICIES]
     best = min(runs, key=lambda run: run.flow_time)
@@ -41,87 +46,59 @@ def optimal_flow_time(
         return best.bound
     windows = best.least_flow + min(slack, _MOST_VARIABLES)
     columns = windows * (4 + (0 if preemptive else jobs.reduce_tasks.count.astype(float)))
-    too_much = (jobs.map_work + summary.total).max() > _MOST_WORK
+    too_much = (jobs.map_work + jobs.reduce_tasks.totals()).max() > _MOST_WORK
     if too_much or columns.sum() > _MOST_VARIABLES or columns @ windows > _MOST_TERMS:
         raise ValueError(
             f"the jobs are too many or too long for an exact optimum: the limits are "
             f"{_MOST_VARIABLES} variables, {_MOST_TERMS} terms and {_MOST_WORK} units in a job"
         )
+    return _fewest_present(list(_constraints(jobs, windows, machines, preemptive)), seconds)
 
-    program = _Program()
+
+def _constraints(
+    jobs: Jobs, windows: Integers, machines: int, preemptive: bool
+) -> Iterator[Constraint]:
+    """Tie the work that starts in each slot to whether its job is still mapping, and present."""
+    in_use: defaultdict[int, Terms] = defaultdict(dict)
     for job, tasks in enumerate(jobs.reduce_tasks.tolist()):
-        slots = range(jobs.arrival[job], jobs.arrival[job] + windows[job])
-        _add_job(program, slots, int(jobs.map_work[job]), tasks, machines, preemptive)
-    for terms in program.use.values():
-        program.require(terms, high=machines)
-    return program.solve(seconds)
+        # A piece of work is so many starts, each of which holds a machine for so many slots.
+        reduces = [("units", sum(tasks), 1)] if preemptive else [("task", 1, n) for n in tasks]
+        for piece, (kind, total, length) in enumerate([("units", jobs.map_work[job], 1), *reduces]):
+            starts = [(kind, job, piece, t) for t in range(windows[job] - length + 1)]
+            yield dict.fromkeys(starts, 1), total, total
+            for t in range(windows[job]) if total else []:
+                present, mapping = ("present", job, t), ("mapping", job, t)
+                unfinished = dict.fromkeys(starts[max(t - length + 1, 0) :], 1.0)
+                busy = starts[max(t - length + 1, 0) : t + 1]
+                in_use[jobs.arrival[job] + t] |= dict.fromkeys(busy, 1)
+                if piece:
+                    yield unfinished | {present: -total}, -np.inf, 0
+                    yield dict.fromkeys(starts[: t + 1], 1.0) | {mapping: total}, -np.inf, total
+                else:  # A job that maps is present, and with reduce work in the next slot too.
+                    yield unfinished | {mapping: -total}, -np.inf, 0
+                    for later in range(t, t + 1 + bool(tasks)):
+                        yield {mapping: 1, ("present", job, later): -1}, -np.inf, 0
+    yield from ((terms, 0, machines) for terms in in_use.values())
 
 
-class _Program:
-    """A minimisation over variables in [0, upper], with `use` listing who uses each slot."""
+def _fewest_present(constraints: list[Constraint], seconds: float) -> int:
+    from scipy import optimize, sparse
 
-    def __init__(self) -> None:
-        self.columns: list[tuple[float, bool, float]] = []
-        self.entries: list[tuple[int, int, float]] = []
-        self.limits: list[tuple[float, float]] = []
-        self.use: dict[int, Terms] = {}
-
-    def variables(self, count: int, upper: float, *, whole: bool, cost: float = 0) -> range:
-        self.columns += [(upper, whole, cost)] * count
-        return range(len(self.columns) - count, len(self.columns))
-
-    def require(self, terms: Terms, low: float = -np.inf, high: float = np.inf) -> None:
-        self.entries += [(len(self.limits), column, weight) for column, weight in terms]
-        self.limits.append((low, high))
-
-    def solve(self, seconds: float) -> int:
-        from scipy import optimize, sparse
-
-        upper, whole, cost = np.array(self.columns).T
-        rows, columns, weights = zip(*self.entries, strict=True)
-        matrix = sparse.csr_array((weights, (rows, columns)), (len(self.limits), len(cost)))
-        result = optimize.milp(
-            cost,
-            integrality=whole,
-            bounds=optimize.Bounds(0, upper),
-            constraints=optimize.LinearConstraint(matrix, *np.array(self.limits).T),
-            options={"time_limit": seconds, "mip_rel_gap": 0},
-        )
-        if not result.success:
-            raise ValueError(f"seconds is {seconds:g}, and no optimum was proved: {result.message}")
-        return round(result.fun)
-
-
-def _add_job(
-    program: _Program, slots: range, maps: int, tasks: list[int], machines: int, preemptive: bool
-) -> None:
-    # Divisible work may be fractional here. Once the whole variables are fixed, what remains is a
-    # transport problem, which has a whole solution if it has any.
-    present = program.variables(len(slots), 1, whole=True, cost=1)
-    mapping = program.variables(len(slots), 1 if maps else 0, whole=True)
-    for work, is_map in [(maps, True), (sum(tasks) if preemptive else 0, False)]:
-        if work == 0:
-            continue
-        most = min(work, machines)
-        units = program.variables(len(slots), most, whole=False)
-        program.require([(unit, 1) for unit in units], work, work)
-        for t, slot in enumerate(slots):
-            program.use.setdefault(slot, []).append((units[t], 1))
-            flag = mapping[t] if is_map else present[t]
-            program.require([*((unit, 1) for unit in units[t:]), (flag, -work)], high=0)
-            if not is_map:
-                program.require([(units[t], 1), (mapping[t], most)], high=most)
-    for t in range(len(slots)):
-        program.require([(mapping[t], 1), (present[t], -1)], high=0)
-        if tasks and t:
-            program.require([(mapping[t - 1], 1), (present[t], -1)], high=0)
-
-    for size in [] if preemptive else tasks:
-        starts = program.variables(len(slots) - size + 1, 1, whole=True)
-        program.require([(start, 1) for start in starts], 1, 1)
-        for t, slot in enumerate(slots):
-            unfinished = [(start, 1.0) for start in starts[max(t - size + 1, 0) :]]
-            begun = [(start, 1.0) for start in starts[: t + 1]]
-            program.use.setdefault(slot, []).extend(begun[max(t - size + 1, 0) :])
-            program.require([*unfinished, (present[t], -1)], high=0)
-            program.require([*begun, (mapping[t], 1)], high=1)
+    sums, low, high = zip(*constraints, strict=True)
+    names: dict[tuple[object, ...], int] = {}
+    columns = [names.setdefault(name, len(names)) for terms in sums for name in terms]
+    weights = [weight for terms in sums for weight in terms.values()]
+    matrix = sparse.csr_array((weights, columns, np.cumsum([0, *map(len, sums)])))
+    kind = np.array([name[0] for name in names])
+    # Units of divisible work may be fractional. Once the other variables are fixed, what remains
+    # is a transport problem, which has a whole solution if it has any.
+    result = optimize.milp(
+        kind == "present",
+        integrality=kind != "units",
+        bounds=optimize.Bounds(0, np.where(kind == "units", np.inf, 1)),
+        constraints=optimize.LinearConstraint(matrix, low, high),
+        options={"time_limit": seconds, "mip_rel_gap": 0},
+    )
+    if not result.success:
+        raise ValueError(f"seconds is {seconds:g}, and no optimum was proved: {result.message}")
+    return round(result.fun)

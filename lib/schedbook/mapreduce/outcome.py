@@ -101,18 +101,13 @@ class Outcome:
 
 def service_from(rows: Integers, rigid: bool) -> Service:
     """Put rows in their one form, however a simulator has cut and ordered them."""
-    job, held, start, slots, reducing = rows[np.argsort(rows[:, 0], kind="stable")].T
+    rows = rows[np.argsort(rows[:, 0], kind="stable")]
+    job, held, start, slots, reducing = rows.T
     goes_on = np.zeros(len(job), bool)
     goes_on[1:] = (start + slots)[:-1] == start[1:]
     for column in (job, held, reducing):
         goes_on[1:] &= column[:-1] == column[1:]
     first = np.flatnonzero(~goes_on | (rigid & (reducing > 0)))
-    joined = (
-        job[first],
-        held[first],
-        start[first],
-        np.add.reduceat(slots, first),
-        reducing[first] > 0,
-    )
-    order = np.argsort(start[first], kind="stable")
-    return Service(*(column[order] for column in joined))
+    slots[first] = np.add.reduceat(slots, first)
+    job, held, start, slots, reducing = rows[first[np.argsort(start[first], kind="stable")]].T
+    return Service(job, held, start, slots, reducing > 0)

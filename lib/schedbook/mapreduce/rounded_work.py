@@ -1,25 +1,23 @@
 """The law of a phase's work: any SciPy distribution, rounded to the nearest whole number."""
 
-import numbers
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from schedbook._core.inputs import Floats, Integers
-from schedbook._core.sampling import Distribution, listed_values, survival
+from schedbook._core.sampling import Distribution, atoms, draw, survival
 from schedbook.mapreduce.jobs import LARGEST
 
 _SUMMED = 2**14  # Moments add up this many terms, and integrate the rest.
 
 
+@dataclass(frozen=True)
 class Pareto:
     """The law with ``P(X > x) = (scale / x) ** shape``. It samples faster than SciPy's."""
 
-    def __init__(self, scale: float, shape: float) -> None:
-        self.scale, self.shape = scale, shape
-
-    def __repr__(self) -> str:
-        return f"Pareto(scale={self.scale:g}, shape={self.shape:g})"
+    scale: float
+    shape: float
 
     def sf(self, x: Floats) -> Floats:
         return (self.scale / np.maximum(x, self.scale)) ** self.shape
@@ -45,25 +43,19 @@ def at_least(law: Distribution, units: Any) -> Floats:
     return survival(law, edge)
 
 
-def masses(law: Distribution, most: int) -> Floats:
-    """Return the probabilities of 0, 1, ..., `most` units, and last that of more."""
-    tail = at_least(law, np.arange(1, most + 2))
+def masses(law: Distribution, most: int, done: int = 0) -> Floats:
+    """Return the chances that 0, 1, ..., `most` units are left after `done`, and last of more."""
+    tail = at_least(law, done + np.arange(1, most + 2))
     return np.maximum(-np.diff(tail, prepend=1, append=0), 0)
 
 
 def moment(name: str, law: Distribution, power: int) -> float:
     """Return the mean of the rounded work, or of its square. It may be infinite."""
-    if isinstance(law, numbers.Real):
-        return float(rounded(name, np.array([float(law)]))[0]) ** power
-    if (table := listed_values(law)) is not None:
+    draw(name, law, 0, np.random.default_rng(0))  # This refuses what is no law.
+    if (table := atoms(law, most=0)) is not None:
         return float(rounded(name, table[0]).astype(float) ** power @ table[1])
     units = np.arange(1.0, _SUMMED + 1)
-    try:
-        head = float((units**power - (units - 1) ** power) @ at_least(law, units))
-    except (AttributeError, TypeError) as error:
-        raise ValueError(
-            f"{name} is {law!r}, but must be a number or a SciPy law or dict"
-        ) from error
+    head = float((units**power - (units - 1) ** power) @ at_least(law, units))
     if np.isnan(head):
         raise ValueError(f"{name} is {law!r}, but must have valid parameters")
     if isinstance(law, Pareto) and law.scale < _SUMMED:

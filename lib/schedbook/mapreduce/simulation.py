@@ -12,25 +12,25 @@ from schedbook._core.keys import as_floats
 from schedbook._core.rules import Asker, Rule
 from schedbook._core.vocabulary import policy_name
 from schedbook.mapreduce import extras, plain
-from schedbook.mapreduce._kernels import slot_loop
-from schedbook.mapreduce._kernels.sharing import ASRPT, FIXED_KEYS, SRPT
-from schedbook.mapreduce._kernels.sharing import POLICIES as POLICIES
-from schedbook.mapreduce.formulas import unlimited_flow
+from schedbook.mapreduce._kernels.crowded_slot import FIXED_KEYS
+from schedbook.mapreduce._kernels.sharing import STATE
+from schedbook.mapreduce._kernels.slot_loop import CHAINED, POOLED, RIGID, run_slots
 from schedbook.mapreduce.jobs import (
     Jobs,
     TaskLists,
     Tasks,
-    TaskSummary,
     checked_jobs,
     checked_machines,
-    is_small,
-    summarise,
+    unlimited_flow,
     whole_numbers,
 )
 from schedbook.mapreduce.outcome import Outcome, service_from
 
+POLICIES = ("fifo", "fair", "srpt", "lrpt", "asrpt")
 # The rules that the kernel has its own code for, in the order of its codes.
 _BUILT_IN = (*(plain.RULES[name] for name in POLICIES), plain.maps_first)
+# Up to so many jobs and steps, `plain` is done before Numba could be imported.
+_FEW_JOBS, _FEW_STEPS = 12, 100_000
 # A run is refused after this many slots in `plain`, or this much effort in the kernel.
 _MOST_SLOTS, _SLOTS_PER_ITEM = 300_000, 5
 _MOST_EFFORT, _EFFORT_PER_ITEM = 10**9, 1500
@@ -45,7 +45,6 @@ class SlotLimitError(ValueError):
 
 class _System(NamedTuple):
     jobs: Jobs
-    summary: TaskSummary
     machines: int
     mode: int
     record: bool
@@ -120,13 +119,11 @@ def replay(
     >>> replay(*jobs, machines=2, policy=lambda map_left: map_left, preemptive=True).departure
     array([4, 2])
     """
-    jobs, summary = checked_jobs(arrival, map_work, reduce_tasks)
+    jobs = checked_jobs(arrival, map_work, reduce_tasks)
     machines = extras.in_use(checked_machines(machines), idle)
-    mode = slot_loop.POOLED if inputs.flag("preemptive", preemptive) else slot_loop.RIGID
-    least = unlimited_flow(jobs.map_work, summary, preemptive)
-    return _outcome(
-        _System(jobs, summary, machines, mode, inputs.flag("record", record)), policy, least
-    )
+    least = unlimited_flow(jobs, preemptive)
+    system = _System(jobs, machines, POOLED if preemptive else RIGID, inputs.flag("record", record))
+    return _outcome(system, policy, least)
 
 
 def replay_phases(
@@ -146,35 +143,34 @@ def replay_phases(
     total, phases = table.shape
     columns = [whole_numbers(f"work[:, {k}]", table[:, k], positive=True) for k in range(phases)]
     later = Tasks(np.full(total, phases - 1), np.column_stack(columns)[:, 1:].ravel())
-    jobs, summary = checked_jobs(arrival, columns[0], later)
-    machines, record = checked_machines(machines), inputs.flag("record", record)
-    system = _System(jobs, summary, machines, slot_loop.CHAINED, record)
+    jobs = checked_jobs(arrival, columns[0], later)
+    system = _System(jobs, checked_machines(machines), CHAINED, inputs.flag("record", record))
     return _outcome(system, policy, np.full(total, phases))
 
 
 def _outcome(system: _System, policy: str | Rule, least: Integers) -> Outcome:
     rule = policy if callable(policy) else plain.RULES[policy_name(policy, POLICIES)]
     departure, served, rows = _follow(system, rule)
-    service = service_from(rows, system.mode == slot_loop.RIGID) if system.record else None
+    service = service_from(rows, system.mode == RIGID) if system.record else None
     return Outcome(departure, departure - system.jobs.arrival + 1, served, least, service)
 
 
 def _follow(system: _System, rule: Rule) -> Result:
     """Give a large input to the kernel if it can know the keys, and all else to `plain`."""
-    (arrival, map_work, _), reduce_work = system.jobs, system.summary.total
+    arrival, map_work, tasks = system.jobs
+    total = len(arrival)
     # `plain` may take a step for each unit of work, and one for each job in each full slot.
-    steps = (map_work.sum() + reduce_work.sum()) * (1 + len(arrival) / system.machines)
-    small = is_small(len(arrival), steps)
+    per_unit = 1 + total / system.machines
+    small = total <= _FEW_JOBS and (map_work.sum() + tasks.size.sum()) * per_unit <= _FEW_STEPS
     for code, built_in in enumerate(_BUILT_IN):
-        if rule is built_in:
-            name = built_in.__name__
-            return _in_plain(system, name, rule) if small else _in_kernel(system, name, code)
+        if rule is built_in and not small:
+            return _in_kernel(system, rule.__name__, code, np.zeros(total))
     ask = Asker(rule, plain.FACTS, plain.WORDS)
     fixed = {
-        "position": np.arange(len(arrival)),
+        "position": np.arange(total),
         "arrival": arrival,
         "map_work": map_work,
-        "reduce_work": reduce_work,
+        "reduce_work": tasks.totals(),
     }
     if not set(ask.wants) <= fixed.keys():
         return _in_plain(system, ask.name, rule)
@@ -186,12 +182,12 @@ def _follow(system: _System, rule: Rule) -> Result:
 
 
 def _in_plain(system: _System, name: str, rule: Rule) -> Result:
-    (arrival, map_work, tasks), summary, machines, mode, record = system
-    sizes = zip(summary.total.tolist()) if mode == slot_loop.POOLED else tasks.tolist()
+    (arrival, map_work, tasks), machines, mode, record = system
+    sizes = zip(tasks.totals().tolist()) if mode == POOLED else tasks.tolist()
     jobs = list(map(plain.Job, range(len(arrival)), arrival.tolist(), map_work.tolist(), sizes))
     most = _MOST_SLOTS + _SLOTS_PER_ITEM * (len(arrival) + len(tasks.size))
     rows: list[extras.Row] = []
-    for count, slot in enumerate(plain.run(jobs, machines, rule, mode != slot_loop.RIGID)):
+    for count, slot in enumerate(plain.run(jobs, machines, rule, mode != RIGID)):
         if count == most:
             raise _too_long(name)
         rows += slot if record else []
@@ -200,37 +196,22 @@ def _in_plain(system: _System, name: str, rule: Rule) -> Result:
     return departure, served, np.array(extras.cut_short(jobs, rows), np.int64).reshape(-1, 5)
 
 
-def _in_kernel(system: _System, name: str, code: int, keys: Floats | None = None) -> Result:
-    (arrival, map_work, tasks), summary, machines, mode, record = system
-    order = None
-    if (arrival[:-1] > arrival[1:]).any():  # The kernel takes jobs in order of arrival.
+def _in_kernel(system: _System, name: str, code: int, keys: Floats) -> Result:
+    (arrival, map_work, tasks), machines, mode, record = system
+    total, stop = len(arrival), tasks.count.cumsum()
+    columns: Any = arrival, map_work, stop - tasks.count, stop, keys
+    if shuffled := (arrival[:-1] > arrival[1:]).any():  # The kernel wants order of arrival.
         order = np.argsort(arrival, kind="stable")
-        count = tasks.count[order]
-        shift = np.repeat(summary.first[order] - (np.cumsum(count) - count), count)
-        tasks = Tasks(count, tasks.size[shift + np.arange(len(shift))])
-        arrival, map_work, summary = arrival[order], map_work[order], summarise(tasks)
-        keys = None if keys is None else keys[order]
-    effort = _MOST_EFFORT + _EFFORT_PER_ITEM * (len(arrival) + len(tasks.size))
-    keys, quota = np.empty(0) if keys is None else keys, np.empty((0, 4), np.int64)
-
-    def run(maps: Integers, reduces: Integers, mode: int, code: int, kept: int) -> Any:
-        columns = arrival, maps, reduces, summary.first, tasks.size
-        finished, departure, rows = compiled(slot_loop.run_slots)(
-            *columns, machines, mode, code, keys, quota, effort, kept
-        )
-        if not finished:
-            raise _too_long(name)
-        return departure, rows
-
-    if code == ASRPT:
-        lumps, nothing = map_work + summary.total, np.zeros_like(map_work)
-        shadow = run(lumps, nothing, slot_loop.POOLED, SRPT, slot_loop.ALL_BUT_PROMPT)[1]
-        quota = compiled(slot_loop.map_quota)(shadow, map_work)
-    kept = slot_loop.EVERYTHING if record else slot_loop.NOTHING
-    departure, rows = run(map_work, summary.total, mode, code, kept)
-    if order is not None:
+        columns = tuple(column[order] for column in columns)
+    effort = _MOST_EFFORT + _EFFORT_PER_ITEM * (total + len(tasks.size))
+    finished, departure, rows = compiled(run_slots)(
+        np.zeros(total, STATE), columns, tasks.size, machines, mode, code, effort, record
+    )
+    if not finished:
+        raise _too_long(name)
+    if shuffled:
         departure[order], rows[:, 0] = departure.copy(), order[rows[:, 0]]
-    return departure, np.ones(len(arrival), bool), rows
+    return departure, np.ones(total, bool), rows
 
 
 def _too_long(name: str) -> SlotLimitError:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -51,15 +52,13 @@ class Workload:
         inputs.one_of("coupling", self.coupling, COUPLINGS)
         inputs.one_of("counts", self.counts, ("poisson", "fixed"))
         object.__setattr__(self, "tasks", inputs.count("tasks", self.tasks, least=1))
-        means = tuple(rounded_work.moment(name, law, 1) for name, law in self._phases())
-        if not 0 < sum(means) < math.inf:
+        if not 0 < sum(means := self.means) < math.inf:
             raise ValueError(f"map_work and reduce_work have means {means}: not finite, or both 0")
-        object.__setattr__(self, "_means", means)
 
-    @property
-    def means(self) -> tuple[float, float]:
+    @cached_property
+    def means(self) -> tuple[float, ...]:
         """The mean map work and the mean reduce work of a job, after rounding."""
-        return vars(self)["_means"]
+        return tuple(rounded_work.moment(name, law, 1) for name, law in self._phases())
 
     def rate(self, machines: int, load: float) -> float:
         """Return the mean number of jobs in a slot, when they bring `load` units per machine."""

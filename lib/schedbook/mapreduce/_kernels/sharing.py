@@ -1,73 +1,75 @@
-"""The two ways of sharing out the free machines of one slot, and the schedulers' codes."""
+"""A job's state, and the two ways of sharing out the free machines of one slot."""
+
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from schedbook._core.compiled import kernel
-from schedbook._core.heap import precedes
-from schedbook._core.inputs import Floats, Integers
 
-POLICIES = ("fifo", "fair", "srpt", "lrpt", "asrpt")
-FIFO, FAIR, SRPT, LRPT, ASRPT, MAPS_FIRST, FIXED_KEYS = range(7)
+# One record holds all that is known of a job, so that waking it costs one trip to memory.
+STATE = np.dtype(
+    [
+        ("key", float),
+        ("work_left", int),
+        ("demand", int),  # What is left of its phase: units of work, or tasks that have not begun.
+        ("next_task", int),
+        ("held", int),  # Its tasks in progress. They are counted only while others wait.
+        ("want", int),  # What it asks for in one round of sharing.
+        ("got", int),  # The free machines that it has been given in this slot.
+        ("mapping", bool),
+        ("parked", bool),
+    ],
+    align=True,
+)
+States = NDArray[Any]  # Jobs are numbered in order of arrival, which breaks ties.
 
 
 @kernel
-def give_in_order(job: Integers, key: Floats, want: Integers, got: Integers, free: int) -> int:
-    """Add up to `want` machines to `got`, smallest key first, and return how many stay free.
+def give_in_order(jobs: States, active: list[int], free: int) -> int:
+    """Meet what the jobs `want`, smallest key first, and return how many machines stay free.
 
     Only the place where the machines run out matters, so quickselect finds it without a sort.
     """
-    order = np.arange(len(job))
-    low, high, scramble = 0, len(job), 1
+    low, high, scramble = 0, len(active), 1
     while low < high and free > 0:
         scramble = scramble * 48271 % 2147483647
         pick = low + scramble % (high - low)
-        pivot, order[pick] = order[pick], order[high - 1]
-        pivot_key, pivot_job = key[pivot], job[pivot]
-        cut, wanted = low, 0
+        pivot, active[pick] = active[pick], active[high - 1]
+        active[high - 1] = pivot
+        cut, wanted, key = low, 0, jobs[pivot].key
         for place in range(low, high - 1):
-            entry = order[place]
-            ahead = precedes(key[entry], job[entry], pivot_key, pivot_job)
-            order[place] = order[cut]
-            order[cut] = entry
+            number = active[place]
+            ahead = (jobs[number].key < key) | ((jobs[number].key == key) & (number < pivot))
+            active[place], active[cut] = active[cut], number
             cut += ahead
-            wanted += ahead * want[entry]
+            wanted += ahead * jobs[number].want
         if wanted > free:
             high = cut
             continue
         for place in range(low, cut):
-            got[order[place]] += want[order[place]]
-        share = min(want[pivot], free - wanted)
-        got[pivot] += share
+            jobs[active[place]].got += jobs[active[place]].want
+        share = min(jobs[pivot].want, free - wanted)
+        jobs[pivot].got += share
         free -= wanted + share
         low, high = cut, high - 1
     return free
 
 
 @kernel
-def give_evenly(job: Integers, held: Integers, want: Integers, got: Integers, free: int) -> None:
-    """Raise every job to one level, as far as it wants. The oldest jobs get what is left over."""
-    if free == 0 or len(job) == 0:
-        return
-    level, too_high = 0, 1
-    while too_high <= free + held.max() and _needed(too_high, held, want) <= free:
-        level, too_high = too_high, 2 * too_high
+def give_evenly(jobs: States, active: list[int], free: int) -> int:
+    """Raise every job to one level, and return what is left over. Each then wants one more."""
+    level = too_high = 0
+    for number in active:
+        too_high = max(too_high, jobs[number].held + jobs[number].demand + 1)
     while too_high - level > 1:
-        middle = (level + too_high) // 2
-        if _needed(middle, held, want) <= free:
-            level = middle
-        else:
-            too_high = middle
-    one_more = np.empty_like(want)
-    for entry in range(len(job)):
-        got[entry] = min(max(level - held[entry], 0), want[entry])
-        one_more[entry] = (held[entry] <= level) & (got[entry] < want[entry])
-        free -= got[entry]
-    give_in_order(job, np.zeros(len(job)), one_more, got, free)
-
-
-@kernel
-def _needed(level: int, held: Integers, want: Integers) -> int:
-    machines = 0
-    for entry in range(len(want)):
-        machines += min(max(level - held[entry], 0), want[entry])
-    return machines
+        middle, needed = (level + too_high) // 2, 0
+        for number in active:
+            needed += min(max(middle - jobs[number].held, 0), jobs[number].demand)
+        level, too_high = (middle, too_high) if needed <= free else (level, middle)
+    for number in active:
+        job = jobs[number]
+        job.got = min(max(level - job.held, 0), job.demand)
+        job.want = job.held <= level and job.got < job.demand
+        free -= job.got
+    return free

@@ -3,10 +3,12 @@
 A job is *late* once it has been refused a machine that it could have used.
 """
 
+import copy
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from schedbook.mapreduce import plain
 from schedbook.mapreduce.formulas import least_flow, unlimited_demand
 
 HORIZON = 2
@@ -44,34 +46,6 @@ class Schedule(NamedTuple):
         return crowded or max(self.lost) <= HORIZON
 
 
-class _Job(NamedTuple):
-    arrival: int
-    map_left: int
-    waiting: tuple[int, ...]
-    running: tuple[int, ...] = ()
-    late: bool = False
-    last_served: int = 0
-
-    @property
-    def work(self) -> int:
-        return self.map_left + sum(self.waiting) + sum(self.running)
-
-    def asks(self, now: int) -> int:
-        return (self.map_left or len(self.waiting)) if self.arrival <= now else 0
-
-    def served(self, now: int, given: int) -> "_Job":
-        starts = 0 if self.map_left else given
-        held = self.running + self.waiting[:starts]
-        return _Job(
-            self.arrival,
-            self.map_left - (given - starts),
-            self.waiting[starts:],
-            tuple(size - 1 for size in held if size > 1),
-            self.late or given < self.asks(now),
-            now if given or held else self.last_served,
-        )
-
-
 def small_schedules(*, preemptive: bool) -> list[Schedule]:
     """List the schedules of any three jobs on 3 to 7 machines.
 
@@ -97,21 +71,26 @@ def schedules(
     demand = dict(enumerate(unlimited_demand(*columns, preemptive=preemptive).tolist(), 1))
     least = least_flow(*columns, preemptive=preemptive).tolist()
 
-    def go_on(state: list[_Job], slots: tuple[Slot, ...]) -> Iterator[Schedule]:
-        if not any(job.work for job in state):
-            flows = [job.last_served - job.arrival + 1 for job in state]
-            yield Schedule(machines, slots, tuple(a - b for a, b in zip(flows, least, strict=True)))
+    def go_on(state: list[plain.Job], late: set[int], past: tuple[Slot, ...]) -> Iterator[Schedule]:
+        now = len(past) + 1
+        if all(job.departure < now for job in state):
+            lost = (int(job.departure) - job.arrival + 1 - least[job.position] for job in state)
+            yield Schedule(machines, past, tuple(lost))
             return
-        now = len(slots) + 1
-        asks = [job.asks(now) for job in state]
-        used = min(sum(asks), machines - sum(len(job.running) for job in state))
-        late_work = sum(job.work for job in state if job.late)
-        for shares in itertools.product(*(range(ask + 1) for ask in asks)):
-            if sum(shares) == used:
-                after = [job.served(now, given) for job, given in zip(state, shares, strict=True)]
-                newly = sum(job.late for job in after) - sum(job.late for job in state)
-                yield from go_on(after, (*slots, Slot(demand.get(now, 0), late_work, newly)))
+        asks = [plain.demand(job, preemptive) if job.arrival <= now else 0 for job in state]
+        short = max(sum(asks) + sum(len(job.running) for job in state) - machines, 0)
+        late_work = sum(state[job].map_left + state[job].reduce_left for job in late)
+        for cuts in itertools.product(*(range(min(ask, short), -1, -1) for ask in asks)):
+            if sum(cuts) == short:
+                after = list(state)
+                for place, job in enumerate(state):
+                    if asks[place] > cuts[place] or job.running:
+                        after[place] = job = copy.copy(job)
+                        job.given = asks[place] - cuts[place]
+                        plain.work(job, now, preemptive)
+                refused = {place for place, cut in enumerate(cuts) if cut}
+                slot = Slot(demand.get(now, 0), late_work, len(refused - late))
+                yield from go_on(after, late | refused, (*past, slot))
 
-    # Divisible reduce work is the same as tasks of one unit each.
-    start = [_Job(at, maps, (1,) * sum(r) if preemptive else tuple(r)) for at, maps, r in jobs]
-    return go_on(start, ())
+    start = [(at, maps, [sum(tasks)] if preemptive else tasks) for at, maps, tasks in jobs]
+    return go_on([plain.Job(place, *job) for place, job in enumerate(start)], set(), ())

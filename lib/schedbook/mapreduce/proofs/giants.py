@@ -7,15 +7,16 @@ likely that giant is. A giant is a phase with more work than a third of the spar
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from schedbook._core import inputs
-from schedbook._core.inputs import Floats, Seed
+from schedbook._core.inputs import Seed
 from schedbook.mapreduce.formulas import overflow_probability
 from schedbook.mapreduce.jobs import Jobs, split
-from schedbook.mapreduce.rounded_work import Pareto
+from schedbook.mapreduce.rounded_work import Pareto, masses
 from schedbook.mapreduce.simulation import replay
 from schedbook.mapreduce.workloads import Workload
 
@@ -62,10 +63,11 @@ def planted(
         arrival, maps, tasks = workload.jobs_for(counts, seed=rng)
         giant = rng.choice(np.flatnonzero(arrival == slot + 1))
         giants_per_slot = rate * (law.scale / level) ** law.shape
+        reduce_work = tasks.totals() if 1 in heavy else maps[:0]
         offset = rng.random()  # One for all strata, so that their errors tend to cancel.
         for low, high in itertools.pairwise(_STRATA):
             share = high - (high - low) * offset
-            work = [maps.copy(), tasks.totals() if 1 in heavy else maps[:0]]
+            work = [maps.copy(), reduce_work.copy()]
             work[phase][giant] = min(level / share + 0.5, _LARGEST)
             weight = giants_per_slot * law.shape * share ** (law.shape - 1) * (high - low)
             if max(work[other].max() for other in heavy) == (size := work[phase][giant]):
@@ -79,23 +81,16 @@ def share_without_giant(
 ) -> float:
     """Bound from above the share of a slot's overflows that happen with no giant."""
     level, heavy = _giants(workload, machines, load, preemptive)
-    names = ("map_work", "reduce_work")
-    capped = replace(workload, **{names[phase]: _Capped(heavy[phase], level) for phase in heavy})  # type: ignore[arg-type]
+    capped = workload
+    for phase, law in heavy.items():  # Work above the level is cut down to it.
+        chances: Any = dict(enumerate(masses(law, int(level) - 1)))
+        capped = replace(capped, **{"reduce_work" if phase else "map_work": chances})
     same_rate = workload.rate(machines, load) * sum(capped.means) / machines
     without, overall = (
         overflow_probability(jobs, machines=machines, load=at, preemptive=preemptive, slot=slot)
         for jobs, at in ((capped, same_rate), (workload, load))
     )
     return without / overall
-
-
-@dataclass(frozen=True)
-class _Capped:
-    law: Pareto
-    level: float
-
-    def sf(self, x: Floats) -> Floats:
-        return self.law.sf(x) * (x < self.level - 0.5)
 
 
 def _giants(
