@@ -57,6 +57,8 @@ def test_the_table(data):
     assert lines[0] == "No policy does better than another, with 50% served."
     assert lines[1] == "2 customers, 1 server, deadlines to the start of service."
     assert lines[5].split() == ["ste", "1", "1", "0.5", "0", "0", "0", "1"]
+    nobody = run("deadlines", data, "--system=end").stdout.splitlines()[5]
+    assert nobody.split() == ["ste", "0", "2", "0", "-", "-", "-", "0"]
 
 
 @pytest.mark.parametrize("command", ["deadlines --decay 1", "rewards --servers 2"])

@@ -56,6 +56,7 @@ def test_a_saved_file_reads_as_the_clean_one(read, content):
         ("", "log.csv is empty"),
         (HEADER, "no rows below it"),
         ("0,1,2\n", "it has no header"),
+        ("at,took\n0,1,5\n1,2,5\n", "there is no column arrival"),
         ("Title\narrival,service\n0,1\n", "row 2: there is no column deadline"),
         ("arrival,service,deadline,Service\n0,1,2,3\n", "2 columns named service"),
         ("Title\n\n" + CLEAN + "\n2,,1\n", "row 7, column service: the cell is empty"),

@@ -131,10 +131,7 @@ class Tally:
         self.percentiles[policy] = curve = percentiles(times)
         found = [times.mean(), curve[50], curve[99], times.max()] if len(times) else [None] * 4
         keys = (f"{kind}_{name}" for kind in ("mean", "median", "p99", "max"))
-        return {
-            key: None if value is None else value.item()
-            for key, value in zip(keys, found, strict=True)
-        }
+        return {key: np.array(value).item() for key, value in zip(keys, found, strict=True)}
 
     def between(self, one: str, other: str) -> Difference:
         pair = (self.totals[one_of("policy", name, self.totals)] for name in (one, other))
@@ -217,8 +214,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def _aligned(corner: str, table: dict[Any, Any]) -> list[str]:
-    cells = pd.DataFrame(table, dtype=object).T.map(_cell)
-    return cells.rename_axis(columns=corner).to_string().splitlines()
+    cells = [{key: _cell(value) for key, value in row.items()} for row in table.values()]
+    return pd.DataFrame(cells, [*table]).rename_axis(columns=corner).to_string().splitlines()
 
 
 def _cell(value: float | None) -> str:

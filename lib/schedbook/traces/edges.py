@@ -65,9 +65,7 @@ def _from_text(source: Source, options: Options) -> Table:
     rows = [cells_of(line, separator) for line in top_lines(plain)]
     is_edge = (sum(map(bool, row)) > 1 or any(map(is_numeral, row)) for row in rows)
     skip = next((above for above, found in enumerate(is_edge) if found), 0)
-    if median_high(map(len, rows)) > _MOST_CELLS:
-        raise ValueError(f"{name} is not a list of edges: it looks like a matrix. {FORMATS}")
-    header = places(min(max(2, *map(len, rows)), _MOST_CELLS))
+    header = places(min(max(2, *map(len, rows)), _MOST_CELLS + 1))
     table = delimited(name, plain, Layout(separator, header, skip), options, notes)
     if table.cells.empty:
         raise ValueError(f"{name} has no nodes")
@@ -86,7 +84,7 @@ def _refuse_other_shapes(table: Table) -> None:
     square = rows > 2 and width - rows in (0, 1) and (width > 4 or zeros)
     # METIS starts with the number of nodes, and gives each a row.
     counted = first[0] == str(rows - 1) and (odd.any() or (rows > 4 and first[0] == first[1]))
-    if square or counted or odd.mean() > 0.1:
+    if square or counted or width > _MOST_CELLS or odd.mean() > 0.1:
         shape = "it looks like a matrix, or its rows differ in length"
         raise ValueError(f"{table.name} is not a list of edges: {shape}. {FORMATS}")
     same_word = (len(set(end)) == 1 and not is_numeral(end[0]) for end in cells.T[:2])

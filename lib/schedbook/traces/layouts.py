@@ -61,8 +61,7 @@ def delimited(name: str, text: str, layout: Layout, options: Options, notes: lis
     if any(map(any, table.title)):
         notes.append(f"What lies above row {len(table.title) + 1} is taken as a title.")
     further = cells.loc[table.cells.index].iloc[:, width:].to_numpy()
-    cause = f"it has more cells than the {width} columns. Quote any cell that holds the separator"
-    table.forbid("", (further != "").any(axis=1), cause)
+    table.overlong = (further != "").any(axis=1)
     return table
 
 

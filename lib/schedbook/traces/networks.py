@@ -119,11 +119,12 @@ def node_name(node: object) -> str:
 
 
 def _names(name: str, graph: nx.Graph) -> dict[Any, str]:
-    labels = {node: node_name(label) for node, label in graph.nodes(data="label", default="")}
-    for names in labels, {node: node_name(node) for node in graph}:
-        if len({*names.values()} - {""}) == len(graph):
-            return names
-    raise ValueError(f"{name} has two nodes whose names are the same as text")
+    names = {node: node_name(label) for node, label in graph.nodes(data="label", default="")}
+    if len({*names.values()} - {""}) < len(graph):
+        names = {node: node_name(node) for node in graph}
+    if len({*names.values()}) < len(graph):
+        raise ValueError(f"{name} has two nodes whose names are the same as text")
+    return names
 
 
 def _likely_slips(nodes: set[str]) -> list[str]:
@@ -137,10 +138,10 @@ def _likely_slips(nodes: set[str]) -> list[str]:
     return notes
 
 
-def _in_order(nodes: list[str], ends: Iterable[str], notes: list[str]) -> list[list[str]]:
+def _in_order(nodes: list[str], ends: Iterable[str], notes: list[str]) -> Iterable[Any]:
     """Each edge once, in the order of the nodes. `ends` holds them two by two."""
-    every = np.sort(pd.Index(nodes, object).get_indexer([*ends]).reshape(-1, 2))
-    pairs = np.unique(every[every[:, 0] != every[:, 1]], axis=0)
-    if spare := len(every) - len(pairs):
+    low, high = np.sort(pd.Index(nodes, object).get_indexer([*ends]).reshape(-1, 2)).T
+    codes = np.unique((low * len(nodes) + high)[low != high])
+    if spare := len(low) - len(codes):
         notes.append(f"Loops and repeated edges, which add no neighbour: {spare:,}.")
-    return np.array(nodes, object)[pairs].tolist()
+    return zip(*np.array(nodes, object)[[*np.divmod(codes, len(nodes))]], strict=True)

@@ -21,6 +21,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
     separator: str = ","
     title: Sequence[list[str]] = ()  # The rows above the header.
+    overlong: Any = False  # The rows that have more cells than there are columns.
 
     def __post_init__(self) -> None:
         self.bad, self._first_fault = np.zeros(len(self.cells), bool), ""
@@ -31,7 +32,7 @@ class Table:
     @property
     def headed(self) -> bool:
         """Whether the columns have names."""
-        return [*self.cells] != places(self.cells.shape[1])
+        return [*self.cells] != places(self.cells.shape[1] or 1)
 
     def choose(self, required: Sequence[str], optional: Sequence[str] = ()) -> None:
         """Find the columns of these names, or those that the options give in their place."""
@@ -52,14 +53,17 @@ class Table:
         for column in (part for source in self.sources.values() for part in source[::2]):
             if (copies := header.count(column)) > 1:
                 raise ValueError(f"{self.name} has {copies} columns named {column}: keep one")
-            self.columns[column] = cells = self.cells[column].infer_objects()
-            if cells.dtype.kind not in "iufmM":
-                self.columns[column] = pd.Series(as_text(cells), dtype=object)
+            cells = self.cells[column]
+            cells = cells if isinstance(cells.iloc[0], str) else cells.infer_objects()
+            typed = cells.dtype.kind in "iufmM"
+            self.columns[column] = cells if typed else pd.Series(as_text(cells), dtype=object)
         for row, above in enumerate(self.title, 1):
             named = dict(zip(header, above, strict=False))
             if all(named.get(column, "")[:1].isdigit() for column in self.columns):
                 later = f"the table starts in row {len(self.title) + 1}"
                 raise ValueError(f"{self.name}, row {row}: it looks like data, but {later}")
+        cause = f"it has more cells than the {len(header)} columns"
+        self.forbid("", self.overlong, f"{cause}. Quote any cell that holds the separator")
         unused = ", ".join(column for column in header if column and column not in self.columns)
         if unused and self.headed:
             self.notes.append(f"Columns not used: {quoted(unused)}.")
@@ -136,4 +140,5 @@ def is_text(cells: pd.Series) -> bool:
 
 def as_text(cells: pd.Series) -> list[str]:
     """Cells as text, with nothing in place of a missing value."""
-    return [str(cell).strip() for cell in cells.to_numpy(object, na_value="")]
+    values = np.where(cells.isna(), "", cells.astype(object))
+    return [*map(str.strip, map(str, values.tolist()))]

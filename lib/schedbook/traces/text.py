@@ -134,4 +134,7 @@ def grid(name: str, text: str, sep: str, skip: int, width: int, notes: list[str]
         cells.index += (breaks.cumsum() - breaks).to_numpy()
         where = f"{(breaks > 0).sum():,}, the first at row {(breaks > 0).idxmax()}"
         notes.append(f"{WARNING}Rows with a quoted cell that runs over several lines: {where}.")
-    return cells.loc[[bool("".join(row).strip()) for row in cells.to_numpy().tolist()]]
+    empty = cells  # Few rows start with an empty cell, so this is quick.
+    for column in cells:
+        empty = empty[empty[column].str.strip() == ""]
+    return cells.drop(empty.index)
