@@ -22,6 +22,14 @@ def test_weights_place_their_tasks():
         compare_balancing(nx.path_graph(3), weights=tasks, start=0)
 
 
+def test_each_reader_gets_its_own_options():
+    links = pd.DataFrame({"a": [0, 1, 2], "b": [1, 2, None], "km": 5})
+    tasks = pd.DataFrame({"kg": ["1,500", "x", "2"]})
+    options = dict(columns=dict(source="a", target="b", weight="kg"), skip_bad_rows=True)
+    result = compare_balancing(links, weights=tasks, decimal="comma", epsilon=2, **options)
+    assert result.setting.startswith("3 nodes, 2 edges, 2 tasks, threshold 5.5,")
+
+
 def test_the_start_matters():
     def rounds(start):
         result = compare_balancing(nx.star_graph(5), start=start, protocols=["resource"])

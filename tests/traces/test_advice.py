@@ -43,6 +43,13 @@ def path(tmp_path):
         ("arrival,service\n0.375,1\n0.376041667,3\n", {}, dict(arrival_unit="d"), 2, 2),
         ("spring.csv", dict(columns=ENDS), NEW_YORK, 80, 366),
         ("one-zone.csv", dict(columns=ENDS), dict(zone="Europe/Paris"), 2, 30),
+        (
+            "arrival,end\n2024-01-02 23:00,01/02/2024 23:01\n",
+            dict(columns=ENDS),
+            dict(dates="mdy"),
+            1,
+            60,
+        ),
         ("overnight.csv", dict(columns=ENDS), dict(dates="mdy"), 2, 7200),
         (
             "arrival,end\n2024-10-27 01:50,2024-10-27 02:10\n2024-10-27 02:50,2024-10-27 02:10\n"

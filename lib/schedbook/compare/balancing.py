@@ -140,16 +140,18 @@ def _read(
     columns = dict(Options(reading.pop("columns", None)).columns or {})
     of_tasks = {"decimal": reading.pop("decimal", None)}
     of_tasks["columns"] = {n: columns.pop(n) for n in ("weight", "node") if n in columns}
-    unread = not isinstance(weights, Weights | None)
-    if not unread and (given := [option(name) for name, value in of_tasks.items() if value]):
-        raise ValueError(f"{given[0]} applies to a file of {option('weights')}, and none is given")
-    if unread:
-        take = reading.pop if isinstance(data, Network) else reading.get
-        of_tasks["skip_bad_rows"] = take("skip_bad_rows", False)
-    network = trace_of(
-        data, Network, read_network, reading | ({"columns": columns} if columns else {})
-    )
-    return network, read_weights(weights, network, **of_tasks) if unread else weights
+    if columns:
+        reading["columns"] = columns
+    if weights is None or isinstance(weights, Weights):
+        if given := [option(name) for name, value in of_tasks.items() if value]:
+            raise ValueError(
+                f"{given[0]} applies to a file of {option('weights')}, and none is given"
+            )
+        return trace_of(data, Network, read_network, reading), weights
+    take = reading.pop if isinstance(data, Network) else reading.get
+    of_tasks["skip_bad_rows"] = take("skip_bad_rows", False)
+    network = trace_of(data, Network, read_network, reading)
+    return network, read_weights(weights, network, **of_tasks)
 
 
 def _quickest(measures: dict[str, Measures]) -> str:

@@ -127,7 +127,7 @@ class Tally:
 
     def add(self, policy: str, scores: np.ndarray, name: str, times: np.ndarray) -> Measures:
         """Enter each job's share of the first measure, and return the measures of these `times`."""
-        self.totals[policy] = np.bincount(self._block, scores.astype(float), BLOCKS)
+        self.totals[policy] = np.bincount(self._block, scores, BLOCKS).astype(float)
         self.percentiles[policy] = curve = percentiles(times)
         found = [times.mean(), curve[50], curve[99], times.max()] if len(times) else [None] * 4
         keys = (f"{kind}_{name}" for kind in ("mean", "median", "p99", "max"))

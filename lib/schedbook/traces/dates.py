@@ -72,10 +72,9 @@ def _iso_days(table: Table, columns: list[str]) -> dict[str, str]:
     """What days such as 31/01/2024 mean, in the order of day and month that fits most of them."""
     days, told = dict[str, tuple[str, int]](), table.options.dates
     for column in columns:
-        for place, day in enumerate(map(_YEAR_LAST.match, table.columns[column].tolist())):
-            if day:
-                days.setdefault(day[0], (column, place))
-    readings = {order: _in_order(days, order, told == order) for order in _ORDERS}
+        for place, found in enumerate(map(_YEAR_LAST.match, table.columns[column].tolist())):
+            days.setdefault(found[0] if found else "", (column, place))
+    readings = {order: _in_order(filter(None, days), order, told == order) for order in _ORDERS}
     if told in readings:
         if len(readings[told]) < len(readings[other := "mdy" if told == "dmy" else "dmy"]):
             wrong = f"{table.name} has dates that do not exist with {option('dates', told)}"
