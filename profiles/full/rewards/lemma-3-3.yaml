@@ -1,1 +1,1 @@
-pairs_per_run: 200000
+pairs_per_run: 2000000
