@@ -50,18 +50,21 @@ def in_kernel(*jobs, **options):
 
 def assert_same(fast, slow, names=("departure", "sojourn", "reward", "served")):
     for name in names:
-        assert getattr(fast, name).tolist() == pytest.approx(getattr(slow, name), abs=1e-10)
+        got, expected = getattr(fast, name).tolist(), getattr(slow, name)
+        for x, y in zip(got, expected, strict=True):  # Many times quicker than pytest.approx.
+            assert math.isclose(x, y, rel_tol=0, abs_tol=1e-10), (name, got, expected)
 
 
-@pytest.mark.parametrize("common", [True, False])
-@pytest.mark.parametrize(
-    ("policy", "preemptive"),
-    [(policy, True) for policy in (*POLICIES, own_rule, choosy, in_the_background, adaptive)]
-    + [(policy, False) for policy in ("greedy", "lifo_pr", "fifo", own_rule, choosy)],
-)
 @given(jobs=job_lists, decays=st.lists(st.sampled_from([0, 0.25, 1]), min_size=12, max_size=12))
-def test_replay_agrees_with_the_plain_model(policy, preemptive, common, jobs, decays):
-    decay = decays[0] if common else decays[: len(jobs[0])]
+def test_replay_agrees_with_the_plain_model(jobs, decays):
+    for decay in (decays[0], decays[: len(jobs[0])]):
+        for policy in (*POLICIES, own_rule, choosy, in_the_background, adaptive):
+            assert_agree(jobs, policy, decay, preemptive=True)
+        for policy in ("greedy", "lifo_pr", "fifo", own_rule, choosy):
+            assert_agree(jobs, policy, decay, preemptive=False)
+
+
+def assert_agree(jobs, policy, decay, preemptive):
     options = {"policy": policy, "decay": decay, "preemptive": preemptive}
     slow = plain.replay(*jobs, **options)
     for run in (replay, in_kernel):

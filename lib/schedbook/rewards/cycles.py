@@ -12,6 +12,8 @@ from schedbook._core import inputs
 from schedbook._core.inputs import Integers, Seed
 from schedbook._core.rules import Rule
 from schedbook._core.sampling import Distribution
+from schedbook.rewards._kernels import suited
+from schedbook.rewards._kernels.priority import serve_oldest
 from schedbook.rewards.simulation import replay
 from schedbook.rewards.workloads import Jobs, Workload
 
@@ -32,11 +34,12 @@ def cycle_numbers(jobs: Jobs) -> Integers:
     >>> cycle_numbers(Jobs([0, 1, 5], [2, 2, 1], [1, 1, 1], [1, 1, 1]))
     array([0, 0, 1])
     """
-    departure = replay(*jobs, policy="fifo", decay=1).departure
-    order = np.argsort(jobs.arrival, kind="stable")
-    finds_empty = np.asarray(jobs.arrival)[order[1:]] >= departure[order[:-1]]
-    cycle = np.zeros(len(order), dtype=np.int64)
-    cycle[order[1:]] = np.cumsum(finds_empty)
+    arrival, size = inputs.amounts("arrival", jobs.arrival), inputs.amounts("size", jobs.size)
+    cycle = np.zeros(inputs.same_length(arrival=arrival, size=size), dtype=np.int64)
+    order = np.argsort(arrival, kind="stable")
+    arrival, size = arrival[order], size[order]
+    departure = suited(serve_oldest, arrival)(arrival, size)
+    cycle[order[1:]] = np.cumsum(arrival[1:] >= departure[:-1])
     return cycle
 
 

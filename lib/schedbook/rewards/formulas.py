@@ -6,7 +6,7 @@ import numpy as np
 
 from schedbook._core.inputs import Floats, amount
 from schedbook._core.rules import Rule
-from schedbook.rewards._kernels.busy_period import delay_exponent
+from schedbook.rewards._kernels.phases import delay_exponent
 from schedbook.rewards.proofs.layers import greedy_reward_rate
 from schedbook.rewards.simulation import POLICIES, built_in
 from schedbook.rewards.workloads import Workload, finite_atoms, finite_mean

@@ -1,4 +1,4 @@
-"""Steps in time for a queue whose work is counted in phases. See `proofs.layers`."""
+"""A queue whose jobs fall into classes with exponential sizes. See `proofs.layers`."""
 
 import math
 
@@ -6,22 +6,46 @@ import numpy as np
 
 from schedbook._core.compiled import kernel
 from schedbook._core.inputs import Floats
-from schedbook.rewards._kernels.busy_period import delay_exponent
+
+
+@kernel
+def delay_exponent(inflow: Floats, rates: Floats, decay: float) -> float:
+    """Return η such that work x, interrupted by every arrival, is discounted by exp(-η x).
+
+    Class k arrives at rate ``inflow[k]`` and is served at ``rates[k]``. At any load, η is the
+    positive root of ``η = decay + sum(inflow * η / (η + rates))``.
+    """
+    # The equation is convex, so Newton's method falls to the root from above until it stalls.
+    exponent = decay + inflow.sum()
+    while True:
+        excess, slope = exponent - decay, 1.0
+        for k in range(len(rates)):
+            excess -= inflow[k] * exponent / (exponent + rates[k])
+            slope -= inflow[k] * rates[k] / (exponent + rates[k]) ** 2
+        better = exponent - excess / slope
+        if not 0 < better < exponent:
+            return exponent
+        exponent = better
 
 
 @kernel
 def euler(
-    tail: Floats, base: Floats, fading: Floats, rates: Floats, decay: float, step: float, parts: int
+    tail: Floats, base: Floats, fading: Floats, rates: Floats, decay: float, step: float, most: int
 ) -> Floats:
-    """Return the state after `step`, followed by the reward earned per unit of starting level."""
-    state = np.zeros(len(tail) + 1)
-    for n in range(len(tail)):  # Assigning to a slice takes seconds to compile.
-        state[n] = tail[n]
-    for part in range(1, parts + 1):
-        fall = math.exp(-decay * step * part / parts)
-        _wait(state[:-1], base + fading * fall, rates, parts / step)
-        state[-1] += state[0] * decay * fall * step / parts
-    return state
+    """Take `step` in 1, 2, ..., `most` parts, and return a row for each way.
+
+    A row is the new state, followed by the reward earned per unit of starting level.
+    """
+    states = np.zeros((most, len(tail) + 1))
+    for parts in range(1, most + 1):
+        state = states[parts - 1]
+        for n in range(len(tail)):  # Assigning to a slice takes seconds to compile.
+            state[n] = tail[n]
+        for part in range(1, parts + 1):
+            fall = math.exp(-decay * step * part / parts)
+            _wait(state[:-1], base + fading * fall, rates, parts / step)
+            state[-1] += state[0] * decay * fall * step / parts
+    return states
 
 
 @kernel

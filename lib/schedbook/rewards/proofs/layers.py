@@ -48,7 +48,7 @@ def greedy_reward_rate(inflow: Floats, rates: Floats, reward: Distribution, deca
     if len(levels) > 1:
         # With a steady inflow, the rest of the integral is the chance of being busy after an
         # exponential time, which is one backward Euler step.
-        total += low * compiled(euler)(tail, base, slope * low / 2, rates, 0.0, 1 / decay, 1)[0]
+        total += low * compiled(euler)(tail, base, slope * low / 2, rates, 0.0, 1 / decay, 1)[0, 0]
     return float(total)
 
 
@@ -77,12 +77,7 @@ def _descend(
             return tail, total + level - low
         step = min(step, left)
         # Extrapolating backward Euler to a step of 0 gives high order and stays stable.
-        trials = np.array(
-            [
-                compiled(euler)(tail, base, slope * level, rates, decay, step, parts)
-                for parts in range(1, ORDER + 1)
-            ]
-        )
+        trials = compiled(euler)(tail, base, slope * level, rates, decay, step, ORDER)
         best = _BEST @ trials
         error = np.abs(best - _SECOND_BEST @ trials[1:]).max() / TOLERANCE
         if error <= 1:
