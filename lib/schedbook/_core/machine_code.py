@@ -5,10 +5,8 @@ is this process's alone, and between processes that folder is kept as a zip, whi
 """
 
 import atexit
-import io
 import shutil
 import sys
-import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +17,6 @@ import numba
 import numpy as np
 from platformdirs import user_cache_path
 
-from schedbook._core.files import write_atomically
 from schedbook._core.source import edited_since_import, files_behind, fingerprint
 
 
@@ -27,12 +24,16 @@ class MachineCode:
     def __init__(self, function: Callable[..., Any]) -> None:
         self._sources = files_behind([function.__module__])
         versions = f"{sys.implementation.cache_tag}-{numba.__version__}-{np.__version__}"
-        name = f"{function.__module__}.{function.__name__}-{fingerprint(self._sources)}.zip"
+        name = f"{function.__module__}.{function.__name__}-{fingerprint(self._sources)}"
         self._archive = user_cache_path("schedbook") / "kernels" / versions / name
         self._folder = Path(mkdtemp(prefix="schedbook-"))
         atexit.register(shutil.rmtree, self._folder, ignore_errors=True)
         if not edited_since_import(self._sources):
-            self._unpack()
+            try:
+                shutil.unpack_archive(f"{self._archive}.zip", self._folder)
+            except Exception:  # Damage to a zip can raise almost anything.
+                shutil.rmtree(self._folder)
+                self._folder.mkdir(mode=0o700)
         config: Any = numba.config
         usual, config.CACHE_DIR = config.CACHE_DIR, str(self._folder)
         try:
@@ -55,21 +56,6 @@ class MachineCode:
         if (compilations := len(self._dispatcher.stats.cache_misses)) > self._packed:
             self._packed = compilations
             if not edited_since_import(self._sources):
-                self._pack()
+                with suppress(OSError):
+                    shutil.make_archive(str(self._archive), "zip", self._folder)
         return result
-
-    def _unpack(self) -> None:
-        try:
-            with zipfile.ZipFile(self._archive) as archive:
-                archive.extractall(self._folder)
-        except Exception:  # Damage to a zip can raise almost anything.
-            shutil.rmtree(self._folder)
-            self._folder.mkdir(mode=0o700)
-
-    def _pack(self) -> None:
-        content = io.BytesIO()
-        with zipfile.ZipFile(content, "w") as archive:
-            for file in self._folder.rglob("*"):
-                archive.write(file, file.relative_to(self._folder))
-        with suppress(OSError):
-            write_atomically(self._archive, content.getvalue())

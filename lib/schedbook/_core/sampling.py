@@ -35,7 +35,9 @@ def draw(name: str, distribution: Distribution, count: int, rng: np.random.Gener
 
 
 def listed_values(distribution: Distribution) -> tuple[Floats, Floats] | None:
-    """Return the sorted values and the chances of a dict or an ``rv_discrete(values=...)``."""
+    """Return the sorted values and the chances of a number, a dict or an ``rv_discrete``."""
+    if isinstance(distribution, numbers.Real):
+        distribution = {distribution: 1}
     if isinstance(distribution, Mapping):
         values, chances = np.array(sorted(distribution.items()), float).reshape(-1, 2).T
         if not ((chances >= 0).all() and abs(chances.sum() - 1) < 1e-9):
@@ -68,7 +70,7 @@ def atoms(distribution: Distribution, most: int) -> tuple[Floats, Floats] | None
     >>> atoms({2: 0.75, 1: 0.25}, most=10)
     (array([1., 2.]), array([0.25, 0.75]))
     """
-    if (table := _as_table(distribution)) is not None or not is_discrete(distribution):
+    if (table := listed_values(distribution)) is not None or not is_discrete(distribution):
         return table
     low, high = distribution.support()
     if not high - low < most:
@@ -80,13 +82,13 @@ def atoms(distribution: Distribution, most: int) -> tuple[Floats, Floats] | None
 def mean_of(name: str, distribution: Distribution) -> float:
     """Return the mean. It may be infinite, and is NaN for invalid parameters."""
     with _reading(name, distribution):
-        table = _as_table(distribution)
+        table = listed_values(distribution)
         return float(distribution.mean() if table is None else table[0] @ table[1])
 
 
 def quantile(distribution: Distribution, rank: Floats) -> Floats:
     """Return the values that have these ranks in (0, 1)."""
-    if (table := _as_table(distribution)) is not None:
+    if (table := listed_values(distribution)) is not None:
         return table[0][np.searchsorted(np.cumsum(table[1])[:-1], rank)]
     inverse = distribution.ppf if hasattr(distribution, "ppf") else distribution.icdf
     return np.asarray(inverse(rank), dtype=np.float64)
@@ -94,7 +96,7 @@ def quantile(distribution: Distribution, rank: Floats) -> Floats:
 
 def survival(distribution: Distribution, edge: Any) -> Floats:
     """Return the probability of a value above `edge`."""
-    if (table := _as_table(distribution)) is not None:
+    if (table := listed_values(distribution)) is not None:
         tails = np.append(np.cumsum(table[1][::-1])[::-1], 0)
         return tails[np.searchsorted(table[0], edge, side="right")]
     if is_discrete(distribution):
@@ -104,12 +106,6 @@ def survival(distribution: Distribution, edge: Any) -> Floats:
         edge = np.floor(edge - offset) + offset
     tail = distribution.sf if hasattr(distribution, "sf") else distribution.ccdf
     return np.asarray(tail(edge), dtype=np.float64)
-
-
-def _as_table(distribution: Distribution) -> tuple[Floats, Floats] | None:
-    if isinstance(distribution, numbers.Real):
-        return np.array([float(distribution)]), np.ones(1)
-    return listed_values(distribution)
 
 
 @contextmanager

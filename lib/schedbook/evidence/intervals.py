@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+import scipy  # It loads `special` on first use.
 from numpy.typing import ArrayLike
-from scipy import special
 
 from schedbook._core import inputs
 from schedbook._core.inputs import Floats
@@ -114,8 +114,8 @@ def proportion_interval(successes: int, trials: int) -> Interval:
     size = inputs.count("trials", trials, least=hits)
     if size == 0:
         return Interval(math.nan, 0.0, 1.0, 0)
-    low = special.betaincinv(hits, size - hits + 1, _TAIL) if hits else 0
-    high = special.betaincinv(hits + 1, size - hits, 1 - _TAIL) if hits < size else 1
+    low = scipy.special.betaincinv(hits, size - hits + 1, _TAIL) if hits else 0
+    high = scipy.special.betaincinv(hits + 1, size - hits, 1 - _TAIL) if hits < size else 1
     return Interval(hits / size, float(low), float(high), size)
 
 
@@ -150,7 +150,7 @@ def quantile_interval(samples: ArrayLike, rank: float) -> Interval:
     if not 0 < rank < 1 or ordered.ndim != 1 or ordered.size == 0:
         raise ValueError("rank must be between 0 and 1, and samples one value per replication")
     # The number of samples below the quantile is binomial.
-    at_most = special.bdtr(np.arange(ordered.size + 1), ordered.size, rank)
+    at_most = scipy.special.bdtr(np.arange(ordered.size + 1), ordered.size, rank)
     first, last = np.searchsorted(at_most, [_TAIL, 1 - _TAIL])
     low, high = np.concatenate([[-math.inf], ordered, [math.inf]])[[first, last + 1]].tolist()
     estimate = float(np.quantile(ordered, rank, method="inverted_cdf"))
@@ -226,7 +226,7 @@ def _arms(deviations: Floats, hidden: float = 0) -> tuple[float, float]:
 
 
 def _student(replications: int) -> float:
-    return float(special.stdtrit(replications - 1, 1 - _TAIL))
+    return float(scipy.special.stdtrit(replications - 1, 1 - _TAIL))
 
 
 def _endless(estimate: float, replications: int, doubt: str = "") -> Interval:

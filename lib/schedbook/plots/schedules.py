@@ -23,7 +23,7 @@ def stacked(schedules: Sequence[Schedule]) -> Figure:
             axes.locator_params(axis="x", integer=True, nbins=10)
         fill(panels, schedules)
         panels[0].set_xlabel("")
-        canvas.draw_without_rendering()  # Ticks take their style when they are first drawn.
+        canvas.findobj()  # Ticks are made when first asked for, and take the style of that moment.
     return canvas
 
 

@@ -1,6 +1,7 @@
 """What a worker is sent for one sweep, with the means to show that it computes as we do."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import metadata
 
 from schedbook._core.source import PACKAGE, fingerprint
@@ -13,6 +14,7 @@ class UnlikeWorker(ValueError):
     """A worker would give other numbers than the process that began the sweep."""
 
 
+@cache
 def numerical_code() -> str:
     """Describe the code on which two processes must agree to give the same numbers."""
     versions = (f"{name} {metadata.version(name)}" for name in ("numpy", "scipy", "numba"))
@@ -25,15 +27,15 @@ class Work:
     pieces: dict[int, Piece]
     # By grid point, a replication that the worker must reproduce before it works there.
     samples: dict[int, tuple[Piece, list[Row]]]
-    code: str | None = field(default_factory=numerical_code)
+    code: str = field(default_factory=numerical_code)
 
     def run(self, number: int) -> tuple[int, list[Row]]:
-        if self.code and self.code != numerical_code():
+        if self.code != numerical_code():
             raise UnlikeWorker(
                 f"runs different code: it has {numerical_code()}, and this run has {self.code}. "
                 "Install the same code there and restart it"
             )
-        self.code, piece = None, self.pieces[number]
+        piece = self.pieces[number]
         if piece.place in self.samples:
             sample, ours = self.samples[piece.place]
             if not agree(theirs := sample.run(self.experiment), ours):
