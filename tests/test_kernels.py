@@ -1,16 +1,35 @@
 """A kernel gives one answer, from a cache in any state."""
 
-import os
 import subprocess
 import sys
 
 import pytest
 
+# Numba is slow to start, so each run is a fork of a process that has started it and nothing else.
+FORKER = """
+import numba, os, sys
+numba.njit(lambda: 0)()
+for code in sys.stdin:
+    if os.fork() == 0:
+        exec(eval(code))
+        sys.exit()
+    print(os.wait()[1], flush=True)
+"""
+
+
+@pytest.fixture(scope="module")
+def forker():
+    command = [sys.executable, "-B", "-W", "error", "-c", FORKER]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, **pipes) as process:
+        yield process
+
 
 class Toy:
     """A kernel that calls another, in a copy of the library."""
 
-    def __init__(self, library, cache):
+    def __init__(self, library, cache, forker):
+        self.forker = forker
         self.folder, self.cache = library / "schedbook" / "toy", cache
         self.folder.mkdir()
         self.write("__init__", "")
@@ -31,19 +50,21 @@ class Toy:
     def run(self, before=""):
         """The kernel's answer, and whether it came from the cache."""
         code = (
+            f"sys.path.insert(0, {str(self.folder.parents[1])!r})\n"
+            f"os.environ['XDG_CACHE_HOME'] = {str(self.cache)!r}\n"
             "from schedbook._core.compiled import compiled\n"
             f"from schedbook.toy.caller import two\n{before}\n"
-            "print(compiled(two)(0), len(compiled(two)._dispatcher.stats.cache_hits))"
+            "print(compiled(two)(0), len(compiled(two)._dispatcher.stats.cache_hits), end=' ')"
         )
-        places = {"PYTHONPATH": str(self.folder.parents[1]), "XDG_CACHE_HOME": str(self.cache)}
-        command = [sys.executable, "-B", "-W", "error", "-c", code]
-        answer, hits = subprocess.check_output(command, env=os.environ | places).split()
-        return int(answer), hits == b"1"
+        print(repr(code), file=self.forker.stdin, flush=True)
+        answer, hits, status = self.forker.stdout.readline().split()
+        assert status == "0"
+        return int(answer), hits == "1"
 
 
 @pytest.fixture
-def toy(library_copy, tmp_path):
-    return Toy(library_copy, tmp_path / "cache")
+def toy(library_copy, tmp_path, forker):
+    return Toy(library_copy, tmp_path / "cache", forker)
 
 
 def test_a_damaged_cache_is_compiled_again(toy):
