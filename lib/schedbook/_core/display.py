@@ -3,10 +3,13 @@
 import html
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 RECORD_TYPE = "application/vnd.schedbook+json"
+# MyST-NB's format for a glued value, written here so that no notebook has to import Sphinx.
+GLUE_PREFIX = "application/papermill.record/"
+GAP = re.compile("⟦(.+?)⟧")  # where a text quotes a value
 
 Record = dict[str, Any]
 
@@ -35,6 +38,12 @@ def shell() -> Any:
 def request() -> Record:
     """The message in which Jupyter asked for the running cell."""
     return getattr(shell(), "get_parent", dict)() or {}
+
+
+def filled(text: str, values: Mapping[str, str]) -> dict[str, str]:
+    """The output that shows a text with its gaps filled."""
+    words = GAP.sub(lambda gap: values.get(gap[1], "(not computed yet)"), text)
+    return {"text/markdown": words, "text/plain": words}
 
 
 def split_math(text: str) -> Iterator[tuple[str, bool]]:

@@ -66,7 +66,7 @@ class Asker:
     def __call__(self, facts: Facts) -> Any:
         """The rule's answer about one job."""
         try:
-            answer = self._call(*[facts[name] for name in self.wants])
+            answer = self._call(*map(facts.__getitem__, self.wants))
         except Exception as error:
             self.refuse(facts, f"raised {error!r}", error)
         # The usual answer takes a short cut. Only NaN differs from itself.

@@ -2,7 +2,7 @@
 
 import ast
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -19,11 +19,20 @@ def fingerprint(files: Iterable[Path]) -> str:
 
 def files_behind(names: Iterable[str]) -> set[Path]:
     """The library's files that define these dotted names, and all that those files import."""
+    modules = {_module_of(file): file for file in PACKAGE.rglob("*.py")}
+
+    def files_of(names: Iterable[str]) -> Iterator[Path]:
+        for name in names:
+            while name and name not in modules:
+                name = name.rpartition(".")[0]
+            if name:
+                yield modules[name]
+
     files: set[Path] = set()
-    waiting = _files_of(names)
+    waiting = set(files_of(names))
     while waiting:
         files.add(file := waiting.pop())
-        waiting |= _files_of(names_imported_by(file.read_text("utf-8"))) - files
+        waiting |= set(files_of(names_imported_by(file.read_text("utf-8")))) - files
     return files
 
 
@@ -40,7 +49,7 @@ def names_imported_by(code: str) -> frozenset[str]:
     ['os', 'os.path', 'schedbook.plots']
     """
     names: set[str] = set()
-    for node in ast.walk(ast.parse(code)):
+    for node in _statements(ast.parse(code)):
         if isinstance(node, ast.ImportFrom):
             names |= {f"{node.module}.{alias.name}" for alias in node.names}
         elif isinstance(node, ast.Import):  # `import a.b` gives access to all of `a`.
@@ -49,11 +58,15 @@ def names_imported_by(code: str) -> frozenset[str]:
     return frozenset(names)
 
 
-def _files_of(names: Iterable[str]) -> set[Path]:
-    paths = (name.split(".") for name in names)
-    return {_file_of(PACKAGE.joinpath(*path[1:])) for path in paths if path[0] == PACKAGE.name}
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """As `ast.walk`, but for expressions, which are most of the tree and hold no import."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield child
+            yield from _statements(child)
 
 
-def _file_of(path: Path) -> Path:
-    files = path / "__init__.py", path.with_suffix(".py")
-    return next(filter(Path.is_file, files), None) or _file_of(path.parent)
+@cache
+def _module_of(file: Path) -> str:
+    parts = file.relative_to(PACKAGE.parent).with_suffix("").parts
+    return ".".join(parts).removesuffix(".__init__")

@@ -1,15 +1,9 @@
 """Numbers that a run computes and the prose quotes."""
 
-import re
-from collections.abc import Mapping
 from typing import Any
 
-from schedbook._core.display import publish
+from schedbook._core.display import GAP, GLUE_PREFIX, filled, publish
 
-# MyST-NB's format for a glued value, written here so that no notebook has to import Sphinx.
-GLUE_PREFIX = "application/papermill.record/"
-
-GAP = re.compile("⟦(.+?)⟧")
 _quoted: dict[str, str] = {}
 _on_show: dict[str, Any] = {}
 
@@ -30,9 +24,3 @@ def show_text(text: str) -> None:
     from IPython.display import display
 
     _on_show[text] = display(filled(text, _quoted), raw=True, display_id=True)
-
-
-def filled(text: str, values: Mapping[str, str]) -> dict[str, str]:
-    """The output that shows a text with its gaps filled."""
-    words = GAP.sub(lambda gap: values.get(gap[1], "(not computed yet)"), text)
-    return {"text/markdown": words, "text/plain": words}

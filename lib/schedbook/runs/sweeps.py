@@ -7,10 +7,9 @@ import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import joblib
-import pandas as pd
 from tqdm import tqdm
 
 from schedbook._core import inputs
@@ -22,6 +21,9 @@ from schedbook.runs.store import RUN, Store
 from schedbook.runs.values import Unknowable, digest_of
 from schedbook.runs.work import numerical_code
 from schedbook.runs.workers import run_locally
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Grid = Mapping[str, Iterable[Any]] | Sequence[Mapping[str, Any]]
 
@@ -41,7 +43,7 @@ def sweep(
     workers: int | None = None,
     store: str | Path | None = None,
     scheduler: str | None = None,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """Call ``experiment(rng, **point)`` `replications` times at every point of `grid`.
 
     Parameters
@@ -71,6 +73,8 @@ def sweep(
     >>> sweep(throw, {"dice": [1, 10]}, replications=3, seed=0).shape
     (6, 3)
     """
+    import pandas as pd  # Workers and the tools do without it.
+
     replications = inputs.count("replications", replications, least=1)
     workers = workers or int(os.environ.get("SCHEDBOOK_WORKERS") or joblib.cpu_count())
     workers = inputs.count("workers", workers, least=1)

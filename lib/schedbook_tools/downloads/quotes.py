@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_output
 
-from schedbook.plots.quoting import GAP, GLUE_PREFIX, filled
+from schedbook._core.display import GAP, GLUE_PREFIX, filled
 from schedbook_tools import notebooks
 from schedbook_tools.downloads.folding import fold
 
