@@ -66,11 +66,12 @@ def as_python(cell: str) -> str:
 def _statements(cell: str) -> list[_Statement]:
     lines, statements = as_python(cell).splitlines(), []
     for node in ast.parse("\n".join(lines)).body:
-        if isinstance(node, _IMPORTS):
-            texts = [ast.unparse(type(node)(**vars(node) | {"names": [n]})) for n in node.names]
-        else:
-            first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-            texts = ["\n".join(lines[first - 1 : node.end_lineno])]
+        first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        texts = ["\n".join(lines[first - 1 : node.end_lineno])]
+        if isinstance(node, ast.Import):
+            texts = [ast.unparse(ast.Import([name])) for name in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            texts = [ast.unparse(ast.ImportFrom(node.module, [n], node.level)) for n in node.names]
         for text in texts:
             uses, binds = _globals(compile(text, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT))
             statements.append(_Statement(text, node, uses, binds, set(_changed_in_place(node))))

@@ -125,3 +125,18 @@ def test_homework_set_with_version_0_1_takes_a_late_student_and_is_marked(tmp_pa
     run(tmp_path, "mark", "week", "sent")
     rows = table(tmp_path / "week-marks/gradebook.csv")
     assert [(row["numerical total"], row["notes"]) for row in rows] == [("1", "")] * 3
+
+
+def test_a_key_of_version_0_1_whose_notebooks_are_lost_keeps_its_points(book):
+    homework(book)
+    path = book / "week-key/key.json"
+    stored = json.loads(path.read_text())
+    question = {"title": "Triple it", "address": "", "points": 5, "tolerance": 0.01}
+    path.write_text(json.dumps(stored | {"format": 1, "questions": {"toy-triple": question}}))
+    before = files_in(book / "week")
+    shutil.rmtree(book / "week")
+    homework(book)
+    question = Key.read(path.parent).questions["toy-triple"]
+    assert (question.points, question.tolerance) == (5, 0.01)
+    for name in (name for name in before if name.suffix == ".ipynb"):
+        assert (book / "week" / name).read_bytes() == before[name]

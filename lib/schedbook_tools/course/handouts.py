@@ -67,7 +67,7 @@ def student_edition(
     A self-check is sealed or, if the handout is `for_marks`, replaced by `hand_in`.
     """
     checked = (Variants(e) for e in exercises_in(source, folder=folder) if e.check)
-    cells = []
+    cells: list[NotebookNode] = []
     for cell in source.cells:
         after_stub = bool(cells) and notebooks.has_tag(cells[-1], "stub")
         # A box without its tag is dropped too: a forgotten tag must not publish a solution.
