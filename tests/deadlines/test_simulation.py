@@ -1,3 +1,4 @@
+import itertools
 import math
 import subprocess
 import sys
@@ -41,24 +42,24 @@ def assert_agrees(customers, **options):
     for small in (-1, math.inf):
         with mock.patch.object(facility, "SMALL", small):
             runs.append(replay(*customers, record=True, **options))
-    (fast, small), slow = runs, plain.replay(*customers, **options)
-    for name in ["served", "start", "departure", "sojourn", "work"]:
-        np.testing.assert_allclose(getattr(fast, name), getattr(slow, name), 0, 1e-12)
-        np.testing.assert_array_equal(getattr(fast, name), getattr(small, name), strict=True)
+    runs.append(plain.replay(*customers, **options))
+    fast, small, slow = (
+        np.array([run.served, run.start, run.departure, run.sojourn, run.work]) for run in runs
+    )
+    assert np.allclose(fast, slow, 0, 1e-12, equal_nan=True)
+    assert np.array_equal(fast, small, equal_nan=True)
+    fast, small, slow = (run.segments for run in runs)
     for name in ["job", "start", "end"]:
-        spells = getattr(fast.segments, name)
-        assert spells.tolist() == getattr(slow.segments, name)
-        np.testing.assert_array_equal(spells, getattr(small.segments, name), strict=True)
-    job, start, end = fast.segments
+        assert getattr(fast, name).tolist() == getattr(small, name).tolist() == getattr(slow, name)
+    job, start, end = fast
     assert (start < end).all()
-    assert np.bincount(job, end - start, len(customers[0])).tolist() == pytest.approx(slow.work)
+    assert np.allclose(np.bincount(job, end - start, len(customers[0])), runs[-1].work, 1e-9, 1e-12)
 
 
-@pytest.mark.parametrize("system", ALL_SYSTEMS)
-@pytest.mark.parametrize("policy", [*POLICIES, own_rule, fussy])
-@given(customers=customer_lists, servers=st.integers(1, 3))
-def test_replay_agrees_with_plain(policy, system, customers, servers):
-    assert_agrees(customers, servers=servers, policy=policy, system=system)
+@given(customer_lists, st.integers(1, 3))
+def test_replay_agrees_with_plain(customers, servers):
+    for policy, system in itertools.product([*POLICIES, own_rule, fussy], ALL_SYSTEMS):
+        assert_agrees(customers, servers=servers, policy=policy, system=system)
 
 
 @given(
@@ -285,6 +286,15 @@ def test_any_exception_names_the_job(rule):
     ):
         with pytest.raises(ValueError, match=r"raised StopIteration.* the job with position=1"):
             attempt(**options)
+
+
+@pytest.mark.usefixtures("either_path")
+@pytest.mark.parametrize("policy", ["fcfs", "ste", least_laxity])
+def test_an_outcome_does_not_change_with_its_input(policy):
+    arrival = np.array([0.0, 1.0])
+    run = replay(arrival, [2, 2], [9, 9], servers=1, policy=policy, system="end")
+    arrival += 1
+    assert run.sojourn.tolist() == [2, 3]
 
 
 def test_size_alone_decides_whether_numba_is_loaded():

@@ -1,4 +1,6 @@
 import math
+from types import SimpleNamespace
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -26,6 +28,16 @@ def by_turns(position, service):
     return position % 3, 2**60 + int(service)
 
 
+@pytest.fixture(scope="module")
+def blocks_of_seven():
+    """A workload that hands out blocks drawn once, since SciPy is slow to draw a few."""
+    workload = deadlines.slotted_workload(stats.poisson(1.2), p=0.4, deadline=stats.randint(0, 9))
+    with mock.patch.object(workloads, "BLOCK", 7):
+        blocks = list(workload.blocks(400, seed=5.0))
+        whole = workload.customers(400, seed=np.random.default_rng(5))
+    return SimpleNamespace(blocks=lambda count, seed: iter(blocks)), whole
+
+
 @pytest.mark.parametrize(
     ("system", "reserve"),
     [(system, 0) for system in SYSTEMS] + [("unaware", 0), ("start", 1), ("end", 2)],
@@ -33,13 +45,19 @@ def by_turns(position, service):
 @pytest.mark.parametrize(
     "policy", [*POLICIES, "adaptive_lifo", *BLIND_TO_SERVICE, least_laxity, late_drop, by_turns]
 )
-def test_a_summary_is_the_total_of_a_replay(policy, system, reserve, monkeypatch):
-    monkeypatch.setattr(workloads, "BLOCK", 7)
-    workload = deadlines.slotted_workload(stats.poisson(1.2), p=0.4, deadline=stats.randint(0, 9))
+def test_a_summary_is_the_total_of_a_replay(policy, system, reserve, blocks_of_seven):
+    workload, customers = blocks_of_seven
     options = {"servers": 2, "policy": policy, "system": system, "reserve": reserve, "urgent": 3}
-    outcome = replay(*workload.customers(400, seed=5.0), **options)
+    outcome = replay(*customers, **options)
     totals = 400, outcome.served.sum(), outcome.work.sum(), outcome.work[~outcome.served].sum()
-    assert summarise(workload, 400, seed=np.random.default_rng(5), **options) == totals
+    assert summarise(workload, 400, seed=5, **options) == totals
+
+
+def test_a_summary_draws_the_customers_of_its_seed():
+    workload = deadlines.poisson_workload(2, deadline=stats.expon())
+    options = {"servers": 1, "policy": "ste", "system": "end"}
+    outcome = replay(*workload.customers(400, seed=5), **options)
+    assert summarise(workload, 400, seed=5, **options).work == outcome.work.sum()
 
 
 @pytest.mark.parametrize("system", deadlines.ALL_SYSTEMS)

@@ -75,11 +75,12 @@ class Grid:
         if self.most > 14:
             raise _EveryQueue.too_large("14 customers")
         self._kinds = list(itertools.product(self.arrivals, self.deadlines))
-        if math.comb(len(self._kinds) + self.most, self.most) - 1 > MOST_INSTANCES:
+        self._size = math.comb(len(self._kinds) + self.most, self.most) - 1
+        if self._size > MOST_INSTANCES:
             raise _EveryQueue.too_large(f"{MOST_INSTANCES:,} instances")
 
     def __len__(self) -> int:
-        return math.comb(len(self._kinds) + self.most, self.most) - 1
+        return self._size
 
     def instances(self) -> list[Instance]:
         """List the instances, smallest first. Each is sorted by arrival and then by deadline."""

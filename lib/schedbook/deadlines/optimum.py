@@ -277,18 +277,17 @@ class SlottedQueue:
 
     def _endings(self, slot: int, running: Group) -> list[tuple[Any, int, Group]]:
         """List each way the slot can end: its chance, how many finish, and who carries on."""
-        ways: dict[tuple[int, Group], Any] = {(0, ()): 1}
-        for rank, extinction, law, age in running:
-            older = ((rank, extinction, law, age - self.ageing),)
-            stays = self._alive(older, slot + 1) if self.lag else older
-            chance = self.laws[law][min(-age, len(self.laws[law]) - 1)]
-            earlier, ways = ways, defaultdict(int)
-            for (finished, others), weight in earlier.items():
-                if chance > 0:
-                    ways[finished + 1, others] += weight * chance
-                if chance < 1:
-                    ways[finished, tuple(sorted(others + stays))] += weight * (1 - chance)
-        return [(weight, *way) for way, weight in ways.items()]
+        if not running:
+            return [(1, 0, ())]
+        rank, extinction, law, age = running[-1]
+        older = ((rank, extinction, law, age - self.ageing),)
+        stays = self._alive(older, slot + 1) if self.lag else older
+        chance = self.laws[law][min(-age, len(self.laws[law]) - 1)]
+        ways: dict[tuple[int, Group], Any] = defaultdict(int)
+        for weight, finished, others in self._ends(slot, running[:-1]):
+            ways[finished + 1, others] += weight * chance
+            ways[finished, tuple(sorted(others + stays))] += weight * (1 - chance)
+        return [(weight, *way) for way, weight in ways.items() if weight]
 
     def _alive(self, customers: Group, slot: int) -> Group:
         return tuple([customer for customer in customers if customer[1] >= slot + self.lag])

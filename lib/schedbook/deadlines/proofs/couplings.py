@@ -129,8 +129,7 @@ def couple(
     seating = seating or ("earliest" if system == "preempt" else "latest")
     path = _Path(scenario, system, one_of("seating", seating, SEATINGS))
     emulator = pace if callable(pace) else PACES[one_of("pace", pace, PACES)]
-    ours = _Queue(path, "leader", leader, POLICIES, rng)
-    theirs = _Queue(path, "rival", rival, POLICIES + RANDOM_RIVALS, rng)
+    ours, theirs = _Queue(path, "leader", leader, rng), _Queue(path, "rival", rival, rng)
     empty = Snapshot((), (), 0)
     moments = [Moment(0.0, "empty", empty, empty, True)]
     for time, event in path.events(ours, theirs, emulator):
@@ -170,7 +169,7 @@ class _Path:
     def events(
         self, leader: "_Queue", rival: "_Queue", pace: Pace | None
     ) -> Iterator[tuple[float, str]]:
-        """Apply each event to both queues, and yield its time and name if it may have mattered."""
+        """Apply each event to both queues, and then yield its time and name."""
         both, now, expiring = (leader, rival), 0.0, set(self.extinction)
         last_steps = ("dispatch", "expiry") if self.system == "start" else ("expiry", "dispatch")
         while self.calendar:
@@ -200,7 +199,9 @@ class _Path:
                     leader.expire(now)
                     rival.expire(now)
                     yield now, step
-                elif step == "dispatch" and leader.vacate() | rival.vacate():
+                elif step == "dispatch" and (leader.has_choice() or rival.has_choice()):
+                    for queue in both if self.system == "preempt" else ():
+                        queue.waiting, queue.serving = queue.waiting + queue.serving, []
                     ours, theirs = len(leader.serving), len(rival.serving)
                     starts = rival.start(self.servers, now)
                     leader.start(pace(ours, theirs, starts) if pace else self.servers, now)
@@ -211,18 +212,14 @@ class _Queue:
     """One of the two queues. It holds customers by their position in the scenario."""
 
     def __init__(
-        self,
-        path: _Path,
-        role: str,
-        policy: str | Rule,
-        names: tuple[str, ...],
-        rng: np.random.Generator,
+        self, path: _Path, role: str, policy: str | Rule, rng: np.random.Generator
     ) -> None:
         self.path, self.rng, self.idling = path, rng, policy == "idling"
-        by_rule = callable(policy) or str(policy) in RULES
-        if not by_rule:
-            one_of(role, policy, names)
-        self.chooser = Chooser(policy, path.customers) if by_rule else None
+        self.chooser = None  # It then picks at random.
+        if callable(policy) or str(policy) in RULES:
+            self.chooser = Chooser(policy, path.customers)
+        else:
+            one_of(role, policy, POLICIES + RANDOM_RIVALS if role == "rival" else POLICIES)
         self.attained = [0.0] * len(path.customers)
         self.waiting: list[int] = []
         self.serving: list[int] = []
@@ -235,11 +232,9 @@ class _Queue:
         serving = sorted(map(extinction, self.serving), reverse=True)
         return Snapshot(tuple(waiting), tuple(serving), self.served)
 
-    def vacate(self) -> bool:
-        """Free whatever seats are not held by right, and say whether there is a choice to make."""
+    def has_choice(self) -> bool:
         if self.path.system == "preempt":
-            self.waiting, self.serving = self.waiting + self.serving, []
-            return bool(self.waiting)
+            return bool(self.waiting or self.serving)
         return bool(self.waiting) and len(self.serving) < self.path.servers
 
     def start(self, most: int, now: float) -> int:
@@ -247,6 +242,8 @@ class _Queue:
         most = max(min(most, self.path.servers - len(self.serving), len(self.waiting)), 0)
         if self.idling and most and self.rng.random() < 0.5:
             most = int(self.rng.random() * most)
+        if not most:
+            return 0
         if self.chooser:
             attained = {i: self.attained[i] for i in self.waiting}
             chosen, self.waiting = self.chooser.choose(attained, most, now)

@@ -3,6 +3,7 @@
 Each function takes numbers in any order, and returns a multiset as a tuple, largest first.
 """
 
+import operator
 from collections.abc import Iterable
 
 Times = Iterable[float]
@@ -16,7 +17,7 @@ def dominates(first: Times, second: Times) -> bool:
     (True, False)
     """
     upper, lower = sorted(first, reverse=True), sorted(second, reverse=True)
-    return len(upper) >= len(lower) and all(x >= y for x, y in zip(upper, lower, strict=False))
+    return len(upper) >= len(lower) and all(map(operator.ge, upper, lower))
 
 
 def at_or_above(times: Times, level: float) -> int:
