@@ -120,3 +120,8 @@ def test_width_matches_the_real_scatter_around_the_truth(estimate):
 def test_too_little_data_gives_an_endless_interval(samples):
     interval = mean_interval(samples)
     assert (interval.low, interval.high) == (-np.inf, np.inf)
+
+
+@pytest.mark.parametrize(("sizes", "sign"), [(SIZES, -1), (np.ones(160), 1)])
+def test_an_exponent_needs_two_sizes_and_positive_means(sizes, sign):
+    assert str(exponent_interval(sizes, sign * np.tile(VARIED, 4))) == "nan [-inf, inf]"

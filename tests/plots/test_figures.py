@@ -125,20 +125,21 @@ def marks_in(svg):
     return sorted(re.findall(r'<use xlink:href="#m\w+" x="[^"]+" y="[^"]+" style="[^"]+"', svg))
 
 
-@pytest.mark.parametrize(("top", "grid"), [(200, "major"), (5, "major"), (20, "both")])
+@pytest.mark.parametrize(("top", "grid"), [(30, "major"), (5, "major"), (30, "both")])
 def test_log_axes_have_the_ticks_that_savefig_gives_them(top, grid):
     def drawn():
         fig, panels = plots.figure(2, 1, height=5, sharex=True)
         for axes in panels:
-            axes.loglog([1, top], [1, 30])
+            axes.semilogx([1, top], [1, 30])
             axes.grid(which=grid)
-            axes.set(xlabel="x", ylabel="y")
+        panels[0].set(yscale="log")
+        panels[1].set(yticks=[])
         return fig
 
     fig, saved = drawn(), io.StringIO()
     drawn().savefig(saved, format="svg")
     assert marks_in(svg_of(fig)) == marks_in(saved.getvalue()) != []
-    assert all(len(axes.yaxis.get_minorticklocs()) for axes in fig.axes)
+    assert all(len(axes.xaxis.get_minorticklocs()) for axes in fig.axes)
 
 
 def test_a_thumbnail_has_its_far_rungs_hollow_and_its_legend_above_the_plot(tmp_path, monkeypatch):

@@ -15,13 +15,12 @@ from schedbook.evidence.intervals import (
     CONFIDENCE,
     Interval,
     difference_interval,
-    exponent_interval,
     mean_interval,
     proportion_interval,
     quantile_interval,
     ratio_interval,
 )
-from schedbook.evidence.ladders import Ladder
+from schedbook.evidence.ladders import Ladder, exponent_interval
 from schedbook.evidence.queries import Query, solver
 
 # Published notebooks ask for it by this name. Every mean allows for skew.

@@ -119,25 +119,6 @@ def proportion_interval(successes: int, trials: int) -> Interval:
     return Interval(hits / size, float(low), float(high), size)
 
 
-def exponent_interval(sizes: ArrayLike, samples: ArrayLike) -> Interval:
-    """An interval for the least-squares slope of log(mean) against log(size).
-
-    Pass two columns of a sweep: each replication's size and its value. Different sizes must have
-    been run independently. The interval covers sampling error alone, so a check's band has to
-    allow for a ladder that is not yet straight.
-    """
-    size_of = inputs.amounts("sizes", sizes, positive=True)
-    values = np.asarray(samples, dtype=float)
-    inputs.same_length(sizes=size_of, samples=values)
-    ladder = np.unique(size_of)
-    rungs = [mean_interval(values[size_of == size]) for size in ladder]
-    means = np.array([rung.estimate for rung in rungs])
-    if len(rungs) < 2 or not (means > 0).all():
-        return _endless(math.nan, min((rung.replications for rung in rungs), default=0))
-    weights = slope_weights(np.log(ladder))
-    return combination(weights @ np.log(means), weights / means, rungs)
-
-
 def quantile_interval(samples: ArrayLike, rank: float) -> Interval:
     """An interval for a quantile between two order statistics, valid for any distribution.
 
@@ -185,12 +166,6 @@ def quotient(top: Interval, bottom: Interval) -> Interval:
     if bottom.low <= 0 <= bottom.high or not np.isfinite(ends).all():
         return _endless(value, least)
     return Interval(value, float(ends.min()), float(ends.max()), least)
-
-
-def slope_weights(x: Floats) -> Floats:
-    """The least-squares slope of y against x is these weights times y."""
-    centred = x - x.mean()
-    return centred / (centred @ centred) if centred.any() else np.full(len(x), math.nan)
 
 
 def _one_per_run(samples: ArrayLike) -> Floats:

@@ -13,13 +13,7 @@ from schedbook._core import inputs
 from schedbook._core.inputs import Floats
 from schedbook._core.scalars import fraction
 from schedbook.evidence.findings import Finding, near, numerical
-from schedbook.evidence.intervals import (
-    Interval,
-    combination,
-    mean_interval,
-    quotient,
-    slope_weights,
-)
+from schedbook.evidence.intervals import Interval, combination, mean_interval, quotient
 
 LEAST_RUNGS, LEAST_SPAN = 4, 100
 
@@ -68,6 +62,7 @@ class Ladder:
     ) -> "Ladder":
         """Make a ladder from two columns of a sweep: each replication's size and its value."""
         size_of, values = np.asarray(sizes, float), np.asarray(samples, float)
+        inputs.same_length(sizes=size_of, samples=values)
         rungs = np.unique(size_of)
         intervals = [estimate(values[size_of == size]) for size in rungs]
         return cls(variable, rungs, intervals, quantity=quantity)
@@ -80,7 +75,7 @@ class Ladder:
         name, growth = self._read(rate)
         power = 1.0 if isinstance(rate, tuple) else float(rate)
         with np.errstate(all="ignore"):
-            weights = power * slope_weights(np.log(growth))
+            weights = power * _slope_weights(np.log(growth))
             slope = weights @ np.log(self.values)
             curve = growth * np.exp(np.log(self.values / growth).mean())
             found = self._estimate(slope, weights / self.values)
@@ -95,14 +90,14 @@ class Ladder:
         """
         name, growth = self._read(rate)
         if slope is not None:
-            weights = slope_weights(growth)
+            weights = _slope_weights(growth)
             curve = self.values.mean() + slope * (growth - growth.mean())
             found = self._estimate(weights @ self.values, weights)
             tested = f"slope {slope:.3g} on {name}"
             return self._judge(found, slope, share * abs(slope), tested, f"slope on {name}", curve)
         half = (len(growth) + 1) // 2
         lower, upper = np.zeros((2, len(growth)))
-        lower[:half], upper[-half:] = slope_weights(growth[:half]), slope_weights(growth[-half:])
+        lower[:half], upper[-half:] = _slope_weights(growth[:half]), _slope_weights(growth[-half:])
         with np.errstate(all="ignore"):
             early = lower @ self.values
             ratio = upper @ self.values / early
@@ -177,6 +172,22 @@ class Ladder:
         return self.judged(finding, rate=rate, measured=f"{words}: {shown}", curve=curve)
 
 
+def exponent_interval(sizes: ArrayLike, samples: ArrayLike) -> Interval:
+    """An interval for the least-squares slope of log(mean) against log(size).
+
+    Pass two columns of a sweep: each replication's size and its value. Different sizes must have
+    been run independently. The interval covers sampling error alone, so a check's band has to
+    allow for a ladder that is not yet straight.
+    """
+    if np.size(sizes) == np.size(samples) == 0:
+        return mean_interval([])
+    ladder = Ladder.of_runs("n", sizes, samples, quantity="Mean")
+    weights = _slope_weights(np.log(ladder.sizes))
+    with np.errstate(all="ignore"):  # A mean of 0 or less gives an endless interval.
+        slope = weights @ np.log(ladder.values)
+        return combination(slope, weights / ladder.values, ladder.intervals)
+
+
 def far_rungs(recorded: Sequence[float], sizes: Sequence[float]) -> list[int]:
     """The places of the `recorded` sizes that lie past the top of `sizes` by more than rounding.
 
@@ -198,3 +209,9 @@ def written(size: float) -> str:
     digits, power = f"{size:.1e}".split("e")
     factor = "" if math.isclose(float(digits), 1) else rf"{float(digits):g} \times "
     return f"${factor}10^{{{int(power)}}}$"
+
+
+def _slope_weights(x: Floats) -> Floats:
+    """The least-squares slope of y against x is these weights times y."""
+    centred = x - x.mean()
+    return centred / (centred @ centred) if centred.any() else np.full(len(x), math.nan)

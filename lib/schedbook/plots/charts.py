@@ -1,6 +1,6 @@
-"""The charts that every part draws: curves, estimates with intervals, and schedules."""
+"""The charts that pages draw on their own axes: curves, estimates, schedules and stacks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -60,14 +60,11 @@ def estimates(
         look |= options
         drawn = axes.errorbar(list(points), means, np.where(np.isfinite(arms), arms, 0), **look)
         if shift := nudge * (index - (len(groups) - 1) / 2 if by else 1):
+            rightwards = ScaledTranslation(shift / 72, 0, axes.figure.dpi_scale_trans)
             for part in drawn.get_children():
-                part.set_transform(axes.transData + _rightwards(axes, shift))
+                part.set_transform(axes.transData + rightwards)
         called = ", ".join(filter(None, [series, look["label"] if by or not series else None]))
         offer(axes, called or "Simulated", x=list(points), y=means, y_low=low, y_high=high)
-
-
-def _rightwards(axes: Axes, points: float) -> ScaledTranslation:
-    return ScaledTranslation(points / 72, 0, axes.figure.dpi_scale_trans)
 
 
 def schedule(
@@ -101,3 +98,14 @@ def schedule(
     axes.grid(axis="y", visible=False)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
+
+
+def stacks(axes: Axes, arrangement: Any, active: Iterable[bool], threshold: Any) -> None:
+    """Draw a `balancing.Stacks` under a dashed threshold, with its `active` tasks in orange."""
+    shades = np.where(list(active), COLOURS[5], COLOURS[4])
+    tasks = arrangement.resources, arrangement.weights
+    axes.bar(*tasks, width=0.7, bottom=arrangement.heights, color=shades, edgecolor="white")
+    axes.axhline(float(threshold), color=INK, linewidth=1, linestyle="--")
+    n = len(arrangement)
+    axes.set(xticks=range(n), xlim=(-0.6, n - 0.4), xlabel="Resource")
+    axes.grid(visible=False)

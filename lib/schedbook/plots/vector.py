@@ -44,7 +44,8 @@ def _draw(figure: Figure, renderer: Any) -> None:
 
     Matplotlib makes and measures five artists for each, which is half the cost of such a figure.
     """
-    shown: Any = [axis for axes in figure.axes if axes.axison for axis in (axes.xaxis, axes.yaxis)]
+    panels = (axes for axes in figure.axes if axes.axison and axes.get_visible())
+    shown: Any = (axis for axes in panels for axis in (axes.xaxis, axes.yaxis))
     ticks = {axis: axis.get_minor_ticks(1)[0] for axis in shown if axis.get_scale() == "log"}
     ornate = any(t.gridline.get_visible() or t.tick2line.get_visible() for t in ticks.values())
     bare = {
