@@ -16,7 +16,7 @@ def delay_exponent(inflow: Floats, rates: Floats, decay: float) -> float:
     positive root of ``η = decay + sum(inflow * η / (η + rates))``.
     """
     # The equation is convex, so Newton's method falls to the root from above until it stalls.
-    exponent = decay + inflow.sum()
+    exponent = decay + sum(inflow)
     while True:
         excess, slope = exponent - decay, 1.0
         for k in range(len(rates)):
@@ -36,14 +36,16 @@ def euler(
 
     A row is the new state, followed by the reward earned per unit of starting level.
     """
-    states = np.zeros((most, len(tail) + 1))
+    states, inflow = np.zeros((most, len(tail) + 1)), np.zeros(len(rates))
     for parts in range(1, most + 1):
         state = states[parts - 1]
-        for n in range(len(tail)):  # Assigning to a slice takes seconds to compile.
+        for n in range(len(tail)):  # Operations on whole arrays take seconds to compile.
             state[n] = tail[n]
         for part in range(1, parts + 1):
             fall = math.exp(-decay * step * part / parts)
-            _wait(state[:-1], base + fading * fall, rates, parts / step)
+            for k in range(len(rates)):
+                inflow[k] = base[k] + fading[k] * fall
+            _wait(state[:-1], inflow, rates, parts / step)
             state[-1] += state[0] * decay * fall * step / parts
     return states
 
@@ -54,13 +56,15 @@ def _wait(tail: Floats, inflow: Floats, rates: Floats, clock: float) -> None:
 
     The linear system factors into a sweep down, for service, and a sweep up, for arrivals.
     """
-    fastest, exponent = rates.max(), delay_exponent(inflow, rates, clock)
+    fastest, exponent = max(rates), delay_exponent(inflow, rates, clock)
     stay, carry = clock / (fastest + exponent), fastest / (fastest + exponent)
     above = 0.0
     for n in range(len(tail) - 1, -1, -1):
         tail[n] = above = stay * tail[n] + carry * above
-    weight, last_phase = inflow / (exponent + rates), rates / fastest
-    with_job = np.ones(len(rates))  # P(more than n phases, after adding one job of class k)
+    # with_job[k] is P(more than n phases, after adding one job of class k).
+    weight, last_phase, with_job = np.zeros((3, len(rates)))
+    for k, rate in enumerate(rates):
+        weight[k], last_phase[k], with_job[k] = inflow[k] / (exponent + rate), rate / fastest, 1.0
     for n in range(len(tail)):
         for k in range(len(rates)):
             tail[n] += weight[k] * with_job[k]
