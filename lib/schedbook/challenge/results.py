@@ -89,7 +89,7 @@ class Challenge:
         return stacked(self.schedules())
 
     def _where(self, chosen: ArrayLike) -> list[Loss]:
-        places = np.flatnonzero(chosen)
+        places = np.flatnonzero(chosen).tolist()
         return [Loss(self.instances[k], self.values[k], self.optima[k]) for k in places]
 
     def __repr__(self) -> str:

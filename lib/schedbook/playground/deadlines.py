@@ -111,7 +111,7 @@ def solve(
 
     def report(jobs: Instance, defeated: bool) -> None:
         idles = game.best == "any" and system != "preempt"
-        policies = [game.rule, plain.ste, game.best, *["stei"] * idles]
+        policies: list[Policy] = [game.rule, plain.ste, game.best, *["stei"] * idles]
         own, ste, best, *stei = contest.figures(*(game.value(jobs, each) for each in policies))
         screen.say("score", f"Your rule serves {own} on average, and STE {ste}.")
         more = f" For the best STEI policy it is {stei[0]}." if stei else ""
