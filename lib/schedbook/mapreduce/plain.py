@@ -93,27 +93,29 @@ def demand(job: Job, preemptive: bool) -> int:
 
 
 def hand_out(present: list[Job], free: int, now: int, rule: Asker, preemptive: bool) -> None:
-    """Give out the free machines of one slot, smallest key first."""
-    asking = {job: wanted for job in present if (wanted := demand(job, preemptive))}
+    """Give out the free machines of one slot, smallest key first. `present` is oldest first."""
+    asking = [job for job in present if job.map_left or job.tasks]
     one_by_one = "holding" in rule.wants or "urgent" in rule.wants
-    queue: list[tuple[Any, int, int, Job]] = []
+    queue: list[tuple[Any, int]] = []
 
-    def ask(job: Job) -> None:
-        answer = rule(facts(job, now, len(asking)))
-        if answer in WORDS:
-            job.dropped = answer == "drop"
+    def ask(place: int) -> None:
+        answer = rule(facts(asking[place], now, len(asking)))
+        if isinstance(answer, str):
+            asking[place].dropped = answer == "drop"
         else:
-            heapq.heappush(queue, (answer, job.arrival, job.position, job))
+            heapq.heappush(queue, (answer, place))
 
-    for job in asking:
-        ask(job)
+    for place in range(len(asking)):
+        ask(place)
     while free and queue:
-        job = heapq.heappop(queue)[-1]
-        share = 1 if one_by_one else min(asking[job], free)
+        _, place = heapq.heappop(queue)
+        job = asking[place]
+        wanted = demand(job, preemptive) - job.given
+        share = 1 if one_by_one else min(wanted, free)
         job.given += share
         free -= share
-        if free and job.given < asking[job]:
-            ask(job)
+        if free and share < wanted:
+            ask(place)
 
 
 def work(job: Job, now: int, preemptive: bool) -> list[Row]:
@@ -162,7 +164,7 @@ def run(jobs: list[Job], machines: int, rule: Rule, preemptive: bool) -> Iterato
             if "urgent" in asker.wants:
                 shadow[job] = job.map_work + job.reduce_work
         step_shadow(shadow, machines)
-        free = machines - sum(len(job.running) for job in present)
+        free = machines - sum(len(job.running) for job in present if job.running)
         hand_out(present, free, now, asker, preemptive)
         if any(job.given or job.running for job in present):
             last_busy = now
