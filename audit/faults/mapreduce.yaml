@@ -30,8 +30,8 @@
   notebook: mapreduce/theorem-1.ipynb
 - name: mapreduce-exponent-ignores-counts
   file: mapreduce/formulas.py
-  old: "poisson=workload.counts == \"poisson\")"
-  new: "poisson=False)"
+  old: "not fixed, target=1)"
+  new: "False, target=1)"
   notebook: mapreduce/theorem-5-repaired.ipynb
 - name: mapreduce-countermonotone-made-comonotone
   file: mapreduce/workloads.py
@@ -40,8 +40,8 @@
   notebook: mapreduce/theorem-1.ipynb
 - name: mapreduce-tasks-a-unit-too-long
   file: mapreduce/formulas.py
-  old: "workload.tasks * age)"
-  new: "workload.tasks * age - 1)"
+  old: "done=tasks * age)"
+  new: "done=tasks * age - 1)"
   notebook: mapreduce/theorem-3.ipynb
 - name: mapreduce-tilt-not-undone
   file: mapreduce/formulas.py

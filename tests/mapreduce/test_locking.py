@@ -9,7 +9,7 @@ from schedbook.mapreduce.proofs.locking import Locking, locking
 
 def state_by_state(machines, slots):
     """Yield each slot's chance of blocking the next and its mean waiting, with no states merged."""
-    arrivals = stats.poisson.pmf(range(45), 0.08 * machines)
+    arrivals = stats.poisson.pmf(range(45), 0.08 * machines).tolist()
     law = {(0, 0): 1.0}
     for _ in range(slots):
         after = Counter()

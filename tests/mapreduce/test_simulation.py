@@ -52,15 +52,15 @@ def fixed_rule(map_work, reduce_work):
 
 
 @scenarios
-@pytest.mark.parametrize("policy", [*POLICIES, plain.maps_first, fixed_rule])
 @settings(max_examples=40)
 @given(jobs=job_lists, machines=st.integers(1, 9))
-def test_both_paths_agree_with_plain(policy, preemptive, jobs, machines):
-    options = {"machines": machines, "policy": policy, "preemptive": preemptive}
-    fast, slow = in_kernel(*jobs, **options, record=True), plain.replay(*jobs, **options)
-    assert in_lists(fast) == in_lists(replay(*jobs, **options, record=True))
-    assert (fast.departure.tolist(), fast.sojourn.tolist()) == (slow.departure, slow.sojourn)
-    assert [column.tolist() for column in fast.segments] == list(vars(slow.segments).values())
+def test_both_paths_agree_with_plain(preemptive, jobs, machines):
+    for policy in [*POLICIES, plain.maps_first, fixed_rule]:
+        options = {"machines": machines, "policy": policy, "preemptive": preemptive}
+        fast, slow = in_kernel(*jobs, **options, record=True), plain.replay(*jobs, **options)
+        assert in_lists(fast) == in_lists(replay(*jobs, **options, record=True))
+        assert (fast.departure.tolist(), fast.sojourn.tolist()) == (slow.departure, slow.sojourn)
+        assert [column.tolist() for column in fast.segments] == list(vars(slow.segments).values())
 
 
 @scenarios

@@ -5,7 +5,7 @@ its map work and older ones for reduce work, so the parts are independent whatev
 """
 
 import math
-from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -65,12 +65,11 @@ def demand_moments(workload: Workload, *, preemptive: bool, slot: int = 100) -> 
     >>> demand_moments(Workload(map_work=1, reduce_work=10), preemptive=True)
     (11.0, 101.0)
     """
-    parts = []
-    for law, age in cohorts(workload, preemptive, slot):
+    parts, masses = [], cohort_masses(workload, preemptive, slot, most=0)
+    for (law, age), mass in zip(cohorts(workload, preemptive, slot), masses, strict=True):
         if age is None:
             parts.append([rounded_work.moment("work", law, power) for power in (1, 2)])
         else:
-            mass = _running_tasks(workload, age)
             parts.append([float(mass @ np.arange(len(mass)) ** power) for power in (1, 2)])
     means, squares = np.array(parts).T
     variances = squares if workload.counts == "poisson" else squares - means**2
@@ -109,7 +108,14 @@ def overflow_exponent(workload: Workload, *, load: float) -> float:
     >>> round(overflow_exponent(Workload(map_work=1, reduce_work=10), load=0.88), 6)
     0.00085
     """
-    return _exponent(workload, load, poisson=workload.counts == "poisson")
+    rate = inputs.amount("load", load, positive=True) / sum(workload.means)
+    parts, fixed = cohort_masses(workload, True, 2, _LIGHT_TAIL), workload.counts == "fixed"
+    if any(mass[-1] > 0 for mass in parts):
+        raise ValueError("workload has too heavy a tail for an exponential rate")
+    if fixed and rate * sum(np.flatnonzero(mass)[-1] for mass in parts) < 1:
+        return math.inf
+    tilt, log_scale, _, _ = _tilted(parts, rate, not fixed, target=1)
+    return float(tilt - log_scale)
 
 
 def printed_exponent(workload: Workload, *, load: float) -> float:
@@ -118,7 +124,7 @@ def printed_exponent(workload: Workload, *, load: float) -> float:
     >>> printed_exponent(Workload(map_work=1, reduce_work=10), load=0.88)
     inf
     """
-    return _exponent(workload, load, poisson=False)
+    return overflow_exponent(replace(workload, counts="fixed"), load=load)
 
 
 def cohorts(workload: Workload, preemptive: bool, slot: int) -> list[tuple[object, int | None]]:
@@ -135,8 +141,9 @@ def cohorts(workload: Workload, preemptive: bool, slot: int) -> list[tuple[objec
 
 def cohort_masses(workload: Workload, preemptive: bool, slot: int, most: int) -> list[Floats]:
     """For each cohort, the law of one job's demand. Work beyond `most` counts as one unit more."""
-    return [
-        rounded_work.masses(law, most) if age is None else _running_tasks(workload, age)
+    masses, tasks = rounded_work.masses, workload.tasks
+    return [  # After `age` slots, each task that still runs has done that many units.
+        masses(law, most) if age is None else masses(law, tasks - 1, done=tasks * age)
         for law, age in cohorts(workload, preemptive, slot)
     ]
 
@@ -154,9 +161,7 @@ def law_beyond(machines: int, parts: list[Floats], rate: float, poisson: bool) -
     longest = [len(mass) - 1 for mass in parts]
     if rate * sum(longest) <= (0 if poisson else machines):
         return np.zeros(0)
-    cumulants = _cumulants(parts, rate, poisson)
-    tilt = _tilt_towards(cumulants, machines + 0.5)
-    log_scale, mean, variance = cumulants(tilt)
+    tilt, log_scale, mean, variance = _tilted(parts, rate, poisson, target=machines + 0.5)
     reach = int(15 * variance**0.5 + 2 * max(longest)) + 64
     lowest = max(min(int(mean) - reach, machines), 0)
     length = fft.next_fast_len(int(mean) + reach - lowest, real=True)
@@ -174,16 +179,16 @@ def law_beyond(machines: int, parts: list[Floats], rate: float, poisson: bool) -
     return tilted * np.exp(log_scale - tilt * units)
 
 
-def _running_tasks(workload: Workload, age: int) -> Floats:
-    """Return the law of how many of a job's tasks are longer than `age`."""
-    return rounded_work.masses(workload.reduce_work, workload.tasks - 1, workload.tasks * age)
+def _tilted(parts: list[Floats], rate: float, poisson: bool, target: float) -> tuple[float, ...]:
+    """Find the s from 0 to `_STEEPEST` that moves the mean demand X nearest to `target`.
 
+    Return s, log E exp(sX), and the mean and variance of X under weights exp(sX).
+    """
+    from scipy import optimize
 
-def _cumulants(parts: list[Floats], rate: float, poisson: bool) -> Callable[[float], Floats]:
-    """Return a function of s: the sum's log E exp(sX), and its first two derivatives."""
     supports = [(np.flatnonzero(mass), np.log(mass[mass > 0])) for mass in parts]
 
-    def at(tilt: float) -> Floats:
+    def cumulants(tilt: float) -> Floats:
         total = np.zeros(3)
         for units, log_mass in supports:
             log_weight = log_mass + tilt * units
@@ -197,32 +202,12 @@ def _cumulants(parts: list[Floats], rate: float, poisson: bool) -> Callable[[flo
                 total += top + math.log(sums[0]), mean, max(sums[2] / sums[0] - mean**2, 0)
         return rate * total
 
-    offset = np.array([at(0)[0], 0, 0])
-    return lambda tilt: at(tilt) - offset
-
-
-def _tilt_towards(cumulants: Callable[[float], Floats], target: float) -> float:
-    """Return the s >= 0 that moves the mean to `target`, or `_STEEPEST` if none does."""
-    from scipy import optimize
-
     def surplus(log_tilt: float) -> float:
         return math.log(max(cumulants(math.exp(log_tilt))[1], 1e-300) / target)
 
     low, high = math.log(1e-12), math.log(_STEEPEST)
-    if surplus(low) >= 0:
-        return 0.0
-    if surplus(high) <= 0:
-        return _STEEPEST
-    return math.exp(optimize.brentq(surplus, low, high, xtol=1e-7))
-
-
-def _exponent(workload: Workload, load: float, *, poisson: bool) -> float:
-    rate = inputs.amount("load", load, positive=True) / sum(workload.means)
-    parts = [rounded_work.masses(law, _LIGHT_TAIL) for law, _ in cohorts(workload, True, 2)]
-    if any(mass[-1] > 0 for mass in parts):
-        raise ValueError("workload has too heavy a tail for an exponential rate")
-    if not poisson and rate * sum(np.flatnonzero(mass)[-1] for mass in parts) < 1:
-        return math.inf
-    cumulants = _cumulants(parts, rate, poisson)
-    tilt = _tilt_towards(cumulants, 1)
-    return float(tilt - cumulants(tilt)[0])
+    tilt = 0.0 if surplus(low) >= 0 else _STEEPEST
+    if tilt and surplus(high) > 0:
+        tilt = math.exp(optimize.brentq(surplus, low, high, xtol=1e-7))
+    log_scale, mean, variance = cumulants(tilt)
+    return tilt, log_scale - cumulants(0)[0], mean, variance

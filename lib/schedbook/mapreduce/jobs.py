@@ -80,9 +80,8 @@ def split(reduce_work: ArrayLike, tasks: int = 4) -> Tasks:
 
 def by_job(combine: np.ufunc, tasks: Tasks) -> Integers:
     """Combine the sizes of each job's tasks, which are valid. A job with none gets 0."""
-    some, result = tasks.count > 0, np.zeros_like(tasks.count)
-    result[some] = combine.reduceat(tasks.size, (tasks.count.cumsum() - tasks.count)[some])
-    return result
+    first = tasks.count.cumsum() - tasks.count
+    return combine.reduceat(np.append(tasks.size, 0), first) * (tasks.count > 0)
 
 
 def unlimited_flow(jobs: Jobs, preemptive: bool) -> Integers:

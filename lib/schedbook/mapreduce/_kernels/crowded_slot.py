@@ -14,7 +14,8 @@ FIFO, FAIR, SRPT, LRPT, ASRPT, MAPS_FIRST, FIXED_KEYS = range(7)
 NEVER = 2**62
 _REDUCES_FIRST = 2.0**51  # More than any job's work, yet small enough to subtract exactly.
 
-Parked = list[tuple[float, int]]
+Parked = list[tuple[float, int]]  # A heap of (key, job).
+Shadow = list[tuple[int, int]]  # A heap of (work left, job).
 
 
 @kernel
@@ -53,20 +54,18 @@ def allocate(jobs: States, active: list[int], parked: Parked, free: int, policy:
 
 @kernel
 def step_shadow(
-    jobs: States,
-    active: list[int],
-    shadow: list[tuple[int, int]],
-    reduce_work: Integers,
-    machines: int,
-    roomy: bool,
+    jobs: States, active: list[int], shadow: Shadow, reduce_work: Integers, machines: int
 ) -> int:
-    """Run one slot of ASRPT's shadow, a heap of (work left, job), and say how often it repeats.
+    """Run one slot of ASRPT's shadow, and say for how many slots it would repeat.
 
-    A job then wants the maps that the shadow served. If the slot is `roomy`, any order will do.
+    A job then wants the maps that the shadow served.
     """
-    free = machines
+    free = spare = machines
+    for left, _ in shadow:  # If all the work fits, any order will do, and the heap can be ignored.
+        if (spare := spare - left) < 0:
+            break
     while shadow and free:
-        left, number = shadow.pop() if roomy else heapq.heappop(shadow)
+        left, number = shadow.pop() if spare >= 0 else heapq.heappop(shadow)
         job, share, maps = jobs[number], min(left, free), left - reduce_work[number]
         free -= share
         if job.mapping and maps > 0:

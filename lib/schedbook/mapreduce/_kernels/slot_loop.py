@@ -41,7 +41,7 @@ def run_slots(
     # Numba learns the type of a list from its first entry.
     active, parked, shadow, ending = [0][:0], [(0.0, 0)][:0], [(0, 0)][:0], [(0, 0)][:0]
     rows = [(0, 0, 0, 0, 0)]  # This entry stays, to give the array its width.
-    slot, free, arrived, shadow_work = 1, machines, 0, 0
+    slot, free, arrived = 1, machines, 0
 
     while (arrived < len(jobs) or active or parked) and effort >= 0:
         while arrived < len(jobs) and arrival[arrived] == slot:
@@ -55,13 +55,11 @@ def run_slots(
                 _next_phase(job, stop[arrived], size, mode)
             if policy == ASRPT:
                 heapq.heappush(shadow, (job.work_left, arrived))
-                shadow_work += job.work_left
             active.append(arrived)
             arrived += 1
         span = arrival[arrived] - slot if arrived < len(jobs) else NEVER
         if shadow:
-            roomy = shadow_work <= machines
-            span = min(span, step_shadow(jobs, active, shadow, reduce_work, machines, roomy))
+            span = min(span, step_shadow(jobs, active, shadow, reduce_work, machines))
 
         asked = 0
         for number in active:
@@ -110,9 +108,8 @@ def run_slots(
             job.want = 0
         del active[kept:]
 
-        if shadow and span > 1:
+        if shadow and span > 1:  # Its first job had all its machines, and keeps them.
             shadow[0] = shadow[0][0] - (span - 1) * machines, shadow[0][1]
-        shadow_work = shadow_work - span * machines if shadow else 0
         if free < machines:
             for later in range(slot + 1, slot + min(span, _RING) + 1):
                 free += ring[later % _RING]
