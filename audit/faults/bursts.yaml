@@ -1,7 +1,7 @@
 - name: mapreduce-chain-forgets-waiting-maps
   file: mapreduce/proofs/locking.py
-  old: "left_by_served[room] = maps[room:]"
-  new: "left_by_served[room] = maps[room:].sum(keepdims=True)"
+  old: "[: len(unserved)] += unserved"
+  new: "[0] += unserved.sum()"
   notebook: mapreduce/theorem-5.ipynb
 - name: mapreduce-cycle-costs-too-little
   file: mapreduce/proofs/locking.py

@@ -24,7 +24,7 @@ def test_the_listed_schedules_include_those_of_the_five_rules(preemptive):
 @both_scenarios
 def test_no_schedule_delays_anybody_without_an_overflow(preemptive):
     schedules = all_schedules.small_schedules(preemptive=preemptive)
-    cases = {(all(t.demand <= s.machines for t in s.slots), not any(s.lost)) for s in schedules}
+    cases = {(all(t.spare >= 0 for t in s.slots), not any(s.lost)) for s in schedules}
     # Only without preemption can a short task start late at no cost.
     assert cases == {(True, True), (False, False)} | (set() if preemptive else {(False, True)})
 

@@ -16,7 +16,7 @@ from schedbook.mapreduce import rounded_work
 from schedbook.mapreduce.jobs import TaskLists, by_job, checked_jobs, unlimited_flow
 from schedbook.mapreduce.workloads import Workload
 
-_MOST_MACHINES = 10**7
+MOST_MACHINES = 10**7
 _MOST_SLOTS = 1000
 _LATEST_SLOT = 10**8
 _LIGHT_TAIL = 2**16
@@ -89,7 +89,7 @@ def overflow_probability(
     0.080301
     """
     rate, poisson = workload.rate(machines, load), workload.counts == "poisson"
-    if max(load, 1) * machines > _MOST_MACHINES:
+    if max(load, 1) * machines > MOST_MACHINES:
         raise ValueError(f"machines is {machines} at load {load}, but the limit is 10^7 units")
     parts = cohort_masses(workload, preemptive, slot, int(machines))
     if poisson:  # Independent compound Poisson sums merge into one.

@@ -130,9 +130,7 @@ def _checked_tasks(tasks: Any) -> Tasks:
         count = whole_numbers("reduce_tasks.count", tasks.count)
         size = whole_numbers("reduce_tasks.size", tasks.size, positive=True)
         if (total := count.sum(dtype=float)) != len(size):
-            raise ValueError(
-                f"reduce_tasks.count adds up to {total:.0f}, but has {len(size)} sizes"
-            )
+            raise ValueError(f"reduce_tasks.count adds up to {total:.0f}, but size has {len(size)}")
         return Tasks(count, size)
     if not isinstance(tasks, Iterable):
         raise ValueError(f"reduce_tasks is {tasks!r}, but must hold a list of sizes for each job")

@@ -162,9 +162,8 @@ def _follow(system: _System, rule: Rule) -> Result:
     # `plain` may take a step for each unit of work, and one for each job in each full slot.
     per_unit = 1 + total / system.machines
     small = total <= _FEW_JOBS and (map_work.sum() + tasks.size.sum()) * per_unit <= _FEW_STEPS
-    for code, built_in in enumerate(_BUILT_IN):
-        if rule is built_in and not small:
-            return _in_kernel(system, rule.__name__, code, np.zeros(total))
+    if rule in _BUILT_IN and not small:
+        return _in_kernel(system, rule.__name__, _BUILT_IN.index(rule), np.zeros(total))
     ask = Asker(rule, plain.FACTS, plain.WORDS)
     fixed = {
         "position": np.arange(total),

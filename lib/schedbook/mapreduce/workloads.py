@@ -14,7 +14,7 @@ from schedbook.mapreduce import rounded_work
 from schedbook.mapreduce.jobs import Jobs, checked_machines, split, whole_numbers
 
 COUPLINGS = ("independent", "comonotone", "countermonotone")
-_MOST_JOBS = 10**8
+MOST_JOBS = 10**8
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,7 @@ class Workload:
     def jobs(self, *, machines: int, load: float, slots: int, seed: Seed) -> Jobs:
         """Draw the jobs that arrive in slots 1 to `slots`. The limit is 10^8 jobs or slots."""
         rate, slots = self.rate(machines, load), inputs.count("slots", slots)
-        if max(rate, 1) * slots > _MOST_JOBS:
+        if max(rate, 1) * slots > MOST_JOBS:
             raise ValueError(f"slots is {slots} at {rate:.3g} jobs each, but the limit is 10^8")
         rng = inputs.generator_from(seed)
         counts = rng.poisson(rate, slots) if self.counts == "poisson" else np.full(slots, rate)
@@ -77,7 +77,7 @@ class Workload:
     def jobs_for(self, counts: ArrayLike, *, seed: Seed) -> Jobs:
         """Draw the jobs, given how many arrive in each of the slots 1, 2, ..."""
         counts, rng = whole_numbers("counts", counts), inputs.generator_from(seed)
-        if (total := counts.sum(dtype=np.float64)) > _MOST_JOBS:
+        if (total := counts.sum(dtype=np.float64)) > MOST_JOBS:
             raise ValueError(f"counts add up to {total:.3g} jobs, but the limit is 10^8")
         arrival = np.repeat(np.arange(1, len(counts) + 1), counts)
         if self.coupling == "independent":

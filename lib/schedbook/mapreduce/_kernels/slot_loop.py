@@ -68,9 +68,8 @@ def run_slots(
         if asked > free or parked:
             allocate(jobs, active, parked, free, policy)
             if span > 1:
-                span = min(span, lasts_for(jobs, active, parked, policy, mode == RIGID))
-            if span > 1 and free < machines:
-                span = min(span, _next_release(ring, ending, slot) - slot)
+                lasts = lasts_for(jobs, active, parked, policy, mode == RIGID)
+                span = min(span, lasts, _next_release(ring, ending, slot) - slot)
         elif active:
             span = 1
         effort -= _PASS_EFFORT + 2 * len(active)

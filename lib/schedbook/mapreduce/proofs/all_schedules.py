@@ -16,10 +16,10 @@ _KINDS = list(itertools.product(range(1, HORIZON + 1), (1, 2), ((2,), (2, 1))))
 
 
 class Slot(NamedTuple):
-    """The demand on infinitely many machines, the work that late jobs have left as the slot opens,
-    and how many more jobs it makes late."""
+    """The machines less the demand on infinitely many, the work that late jobs have left as the
+    slot opens, and how many more jobs it makes late."""
 
-    demand: int
+    spare: int
     late_work: int
     newly_late: int
 
@@ -27,22 +27,17 @@ class Slot(NamedTuple):
 class Schedule(NamedTuple):
     """Its `slots` run from 1 to the end. `lost` is each job's flow time less the least possible."""
 
-    machines: int
     slots: tuple[Slot, ...]
     lost: tuple[int, ...]
 
     def few_fall_behind(self, *, count_late_work: bool = True) -> bool:
         """Whether no slot makes more jobs late than demand and late work exceed the machines."""
-        return all(
-            slot.newly_late
-            <= max(slot.demand + count_late_work * slot.late_work - self.machines, 0)
-            for slot in self.slots
-        )
+        weight = int(count_late_work)
+        return all(t.newly_late <= max(weight * t.late_work - t.spare, 0) for t in self.slots)
 
     def none_falls_far(self) -> bool:
         """Whether no job loses over `HORIZON` slots, provided that the two slots after it fit."""
-        after = self.slots[HORIZON : HORIZON + 2]
-        crowded = any(slot.demand + slot.late_work > self.machines for slot in after)
+        crowded = any(t.late_work > t.spare for t in self.slots[HORIZON : HORIZON + 2])
         return crowded or max(self.lost) <= HORIZON
 
 
@@ -75,9 +70,10 @@ def schedules(
         now = len(past) + 1
         if all(job.departure < now for job in state):
             lost = (int(job.departure) - job.arrival + 1 - least[job.position] for job in state)
-            yield Schedule(machines, past, tuple(lost))
+            yield Schedule(past, tuple(lost))
             return
         asks = [plain.demand(job, preemptive) if job.arrival <= now else 0 for job in state]
+        # Work is conserved if the jobs are refused this many machines in all, and no more.
         short = max(sum(asks) + sum(len(job.running) for job in state) - machines, 0)
         late_work = sum(state[job].map_left + state[job].reduce_left for job in late)
         for cuts in itertools.product(*(range(min(ask, short), -1, -1) for ask in asks)):
@@ -89,7 +85,7 @@ def schedules(
                         job.given = asks[place] - cuts[place]
                         plain.work(job, now, preemptive)
                 refused = {place for place, cut in enumerate(cuts) if cut}
-                slot = Slot(demand.get(now, 0), late_work, len(refused - late))
+                slot = Slot(machines - demand.get(now, 0), late_work, len(refused - late))
                 yield from go_on(after, late | refused, (*past, slot))
 
     start = [(at, maps, [sum(tasks)] if preemptive else tasks) for at, maps, tasks in jobs]

@@ -69,23 +69,20 @@ def _step(law: Law, arrivals: Floats, machines: int, blocking: int) -> tuple[Law
     """Run one slot. Serving `blocking` maps blocks the next, so more room than that is all one."""
     least = _NEGLIGIBLE * arrivals[blocking]
     first, last = np.flatnonzero(arrivals > least)[[0, -1]]
-    cleared, left_by_served = np.zeros(blocking), {}
-    chance = waiting = 0.0
+    rooms = np.minimum(machines - 10 * np.arange(blocking), blocking)  # After so many are served.
+    after: Law = defaultdict(lambda: np.zeros(len(arrivals)))
+    cleared, chance, waiting = np.zeros(blocking), 0.0, 0.0
     for room, left in law.items():
         maps = np.append(np.zeros(first), np.convolve(left, arrivals[first : last + 1]))
         cleared[: min(room, len(maps))] += maps[:room]
+        unserved = maps[room:][: len(arrivals)]
         if room == blocking:
-            chance = maps[room:].sum()
+            chance = unserved.sum()
         else:
-            left_by_served[room] = maps[room:]
-            waiting += float(maps[room:] @ np.arange(len(maps) - room))
-
-    after: Law = defaultdict(lambda: np.zeros(len(arrivals)))
-    rooms = np.minimum(machines - 10 * np.arange(blocking), blocking)
+            after[rooms[room]][: len(unserved)] += unserved
+            waiting += float(unserved @ np.arange(len(unserved)))
     for room in np.unique(rooms):
-        after[room][0] = cleared[rooms == room].sum()
-    for served, left in left_by_served.items():
-        after[rooms[served]][: len(left)] += left[: len(arrivals)]
+        after[room][0] += cleared[rooms == room].sum()
     kept = {room: np.flatnonzero(left > least) for room, left in after.items()}
     law = {room: after[room][: at[-1] + 1] / (1 - chance) for room, at in kept.items() if len(at)}
     return law, chance, waiting

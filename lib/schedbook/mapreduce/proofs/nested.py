@@ -11,11 +11,8 @@ from schedbook._core import inputs
 from schedbook._core.inputs import Integers, Seed
 from schedbook._core.sampling import draw
 from schedbook.mapreduce import rounded_work
-from schedbook.mapreduce.formulas import cohort_masses, cohorts, demand_moments
-from schedbook.mapreduce.workloads import Workload
-
-_MOST_MACHINES = 10**7
-_MOST_JOBS = 10**8
+from schedbook.mapreduce.formulas import MOST_MACHINES, cohort_masses, cohorts, demand_moments
+from schedbook.mapreduce.workloads import MOST_JOBS, Workload
 
 
 def demand_by_size(
@@ -36,7 +33,7 @@ def demand_by_size(
     """
     rates = inputs.amounts("machines", machines) * np.asarray(load) / sum(workload.means)
     added = np.diff(rates, prepend=0) if nested else rates
-    if not (added.min(initial=0) >= 0 and added.sum() <= _MOST_JOBS):
+    if not (added.min(initial=0) >= 0 and added.sum() <= MOST_JOBS):
         raise ValueError("machines times load must not fall, nor bring more than 10^8 jobs")
     rng, demand = inputs.generator_from(seed), np.zeros(len(rates), np.int64)
     for law, age in cohorts(workload, preemptive, slot):
@@ -66,7 +63,7 @@ def overflow_from(
     from scipy import fft
 
     machines, rate = inputs.count("machines", machines, least=1), workload.rate(1, load)
-    if workload.counts != "poisson" or load >= 1 or machines > _MOST_MACHINES:
+    if workload.counts != "poisson" or load >= 1 or machines > MOST_MACHINES:
         raise ValueError("there must be Poisson counts, a load below 1 and at most 10^7 machines")
     mean = rate * demand_moments(workload, preemptive=preemptive, slot=slot)[0]
     length = fft.next_fast_len(3 * machines + 3, real=True)
