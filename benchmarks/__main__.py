@@ -122,6 +122,14 @@ def growth() -> Iterator[Row]:
         yield f"Ten times the size: {name}", f"{tenfold / usual:.1f} times the time"
 
 
+def floor() -> Iterator[Row]:
+    """User control beside its unavoidable memory accesses, in nanoseconds a move."""
+    for n in (10**4, 10**5):
+        calls = (partial(workloads.piled, n=n), 10), (workloads.bare_moves(n), 10)
+        ours, bare = (took / (10 * 4.5 * n) * 1e9 for took in seconds(*calls))
+        yield f"A move on {n:,} resources", f"{ours:.0f} ns, and its memory accesses {bare:.1f} ns"
+
+
 def rules() -> Iterator[Row]:
     for model, work in workloads.READ_ONCE.items():
         (took,) = seconds((work, 10**6), repeats=2)
@@ -193,7 +201,7 @@ def compilation() -> Iterator[Row]:
 
 GROUPS = {
     group.__name__: group
-    for group in (compilation, queues, papers, growth, memory, rules, start, logs)
+    for group in (compilation, queues, papers, growth, floor, memory, rules, start, logs)
 }
 
 

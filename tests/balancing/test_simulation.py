@@ -46,6 +46,7 @@ def test_one_round_has_the_exact_distribution(protocol):
     stacks, alpha = [[2, 1, 3], [1, 3, 1], [1]], 1 if protocol == "resource" else 0.75
     options = {"protocol": protocol, "threshold": 4, "alpha": alpha}
     exact = balancing.next_states(None, stacks, **options)
+    stacks = balancing.as_stacks(stacks)
     runs = (balance(None, stacks, seed=seed, max_rounds=1, **options) for seed in range(1500))
     seen = Counter(tuple(map(tuple, run.stacks)) for run in runs)
     common = [state for state, chance in exact.items() if chance > 0.01]
@@ -61,7 +62,7 @@ def test_one_round_has_the_exact_distribution(protocol):
 def test_times_are_distributed_as_in_the_plain_model(protocol, alpha):
     graph = None if protocol == "user" else nx.lollipop_graph(4, 2)
     stacks = [[1, 5, 1, 2] * 9, [], [3] * 7, [], [1], []]
-    threshold = balancing.threshold_for(stacks)
+    threshold = int(balancing.threshold_for(stacks))  # Loads are whole, and fractions are slow.
     options = {"protocol": protocol, "alpha": alpha, "threshold": threshold}
     plain = balancing.plain.balancing_times(graph, stacks, runs=600, seed=2, **options)
     fast = balancing_times(graph, stacks, runs=20_000, seed=2, **options)

@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike
 from schedbook._core.compiled import compiled
 from schedbook._core.inputs import Floats, Integers, Seed, amounts, count, generator_from
 from schedbook.balancing import plain
-from schedbook.balancing._kernels.moves import Outcome
+from schedbook.balancing._kernels.moves import Outcome, Start
 from schedbook.balancing._kernels.resource import run_resource
-from schedbook.balancing._kernels.user import run_user, workspace
+from schedbook.balancing._kernels.user import narrowed, run_user, workspace
 from schedbook.balancing.extras import checked_rule, neighbour_lists
 from schedbook.balancing.graphs import Graph, flattened
 from schedbook.balancing.stacks import Stacks, StacksLike, as_stacks
@@ -243,16 +243,10 @@ class _Simulator:
         is_quick = is_small and self.has_room and self.alpha <= 1
         heaviest = int(weights.max(initial=1))
         unequal = weights.min(initial=heaviest) < heaviest
+        start: Start = weights, self.stacks.offsets, self.limits, unequal
         given = self.walk, (self.max_rounds, self.max_moves, record), times[done:]
         if self.rule is plain.resource:
-            start = weights, self.stacks.offsets, self.limits, unequal
             return (run_resource if is_quick else compiled(run_resource))(self.rng, start, *given)
-        # Each move touches memory at random, so the less there is, the more of it stays in cache.
-        is_narrow = not is_quick and heaviest < 2**15 and weights.sum() < 2**31
-        weight, total = (np.int16, np.int32) if is_narrow else (np.int64, np.int64)
-        limits = np.minimum(self.limits, np.iinfo(total).max).astype(total)
-        start = weights.astype(weight, copy=False), self.stacks.offsets.astype(np.int32), limits
-        rule = self.alpha, heaviest, self.rule is plain.mixed
-        space = workspace(n, len(weights), weight, total)
-        run = run_user if is_quick else compiled(run_user)
-        return run(self.rng, (*start, unequal), *given, rule, space)
+        start = start if is_quick else narrowed(start)
+        rule, space = (self.alpha, heaviest, self.rule is plain.mixed), workspace(start)
+        return (run_user if is_quick else compiled(run_user))(self.rng, start, *given, rule, space)

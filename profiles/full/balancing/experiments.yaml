@@ -3,3 +3,4 @@ task_counts: [1000, 2000, 3000, 4000, 5000]
 scaling_sizes: [100, 500, 2000, 6000, 40000, 250000]
 scaling_counts: [100, 500, 3000, 10000, 80000, 400000]
 paths: 40
+scaling_paths: 150

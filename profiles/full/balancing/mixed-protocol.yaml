@@ -1,1 +1,1 @@
-barbell_sizes: [6, 14, 32, 80, 160]
+barbell_sizes: [6, 14, 32, 80, 200]

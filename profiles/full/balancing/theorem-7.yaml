@@ -1,1 +1,1 @@
-random_paths: 1000
+random_paths: 5000

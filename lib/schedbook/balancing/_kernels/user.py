@@ -23,16 +23,27 @@ _CHANGED = -1  # in place of a resource's next round with a pick, until the end 
 _NEVER = 2**62
 
 
-def workspace(n: int, m: int, weight: Any, total: Any) -> tuple[Any, ...]:
-    """Memory for one call of `run_user`, given the types of a weight and of a sum of weights.
+def narrowed(start: Start) -> Any:
+    """A move touches memory at random, so narrow types save time, if the weights fit in them."""
+    weights, offsets, limits, unequal = start
+    if weights.max(initial=0) >= 2**15 or (total := weights.sum()) >= 2**31:
+        return start
+    limits = np.minimum(limits, total)
+    return weights.astype(np.int16), offsets.astype(np.int32), limits.astype(np.int32), unequal
+
+
+def workspace(start: Start) -> tuple[Any, ...]:
+    """Memory for one call of `run_user`. NumPy asks for large pages, and Numba would not.
 
     A stack is pool[base:top], with space up to `end`, as copied there in the `run` of that number.
     Its active tasks begin at `cut`, and weigh `surplus`.
     """
+    weights, _, limits, _ = start
+    n, m = len(limits), len(weights)
     slots = [(name, np.int32) for name in ("base", "cut", "top", "end", "tasks", "run")]
-    stacks = np.zeros(n, [*slots, ("room", total), ("surplus", total)])
+    stacks = np.zeros(n, [*slots, ("room", limits.dtype), ("surplus", limits.dtype)])
     # Packed stacks need at most 2m + 8n slots, and one that outgrows its space 2m + 8 more.
-    pool = np.empty(5 * m + 12 * n + 8, weight)
+    pool = np.empty(5 * m + 12 * n + 8, weights.dtype)
     return stacks, pool, *(np.zeros(size, np.int64) for size in (n, n, m + 1, m))
 
 
@@ -178,7 +189,7 @@ def _leave(
     skip = -math.log1p(rng.random() * math.expm1(-hazard * (top - low))) / hazard
     slot = min(low + int(skip), top - 1)
     while slot < top:
-        weight = load[movers] = pool[slot]
+        weight = load[movers] = pool[slot]  # A hole is not counted, and so is overwritten.
         pool[slot] = 0
         movers, tasks = movers + (weight > 0), tasks - (weight > 0)
         if slot < cut:

@@ -38,13 +38,12 @@ def play(
     """
     left, active = list(room), set(range(len(weights)))
     for step, order in enumerate(orders):
-        blocked = set()
+        free = list(left)  # A refused task takes up room too, and so blocks those above it.
         for task in filter(active.__contains__, order):
             resource = routes[task][step]
-            if resource in blocked or weights[task] > left[resource]:
-                blocked.add(resource)
-            else:
-                left[resource] -= weights[task]
+            free[resource] -= weights[task]
+            if free[resource] >= 0:
+                left[resource] = free[resource]
                 active.remove(task)
     before, after = ({r for r, x in enumerate(xs) if x >= max(weights)} for xs in (room, left))
     ends, stuck = {route[-1] for route in routes}, {routes[task][-1] for task in active}

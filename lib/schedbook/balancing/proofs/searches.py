@@ -13,7 +13,7 @@ from schedbook._core.inputs import Floats
 
 
 class Search:
-    """Tasks that all set out from node `start`, and walk until they leave the full nodes.
+    """Tasks that all set out from node 0, and walk until they leave the full nodes.
 
     `inside` is the transition matrix among the full nodes. A row may stand for several nodes that
     are alike, and `sizes` then says for how many.
@@ -23,11 +23,11 @@ class Search:
     (2.666667, 17)
     """
 
-    def __init__(self, inside: ArrayLike, *, start: int = 0, sizes: ArrayLike = 1) -> None:
+    def __init__(self, inside: ArrayLike, *, sizes: ArrayLike = 1) -> None:
         matrix = np.asarray(inside, float)
         roots = np.sqrt(np.broadcast_to(sizes, len(matrix)))
         self._rates, shapes = np.linalg.eigh(roots[:, None] * matrix / roots)
-        self._shares = shapes[start] * (roots @ shapes) / roots[start]
+        self._shares = shapes[0] * (roots @ shapes) / roots[0]
         if not 0 < self._rates[-1] < 1 - 1e-12:
             raise ValueError("inside must let a task both stay and leave, within 10^12 rounds")
         # In this many rounds, the chance that a long search goes on falls by a factor of e.
