@@ -1,2 +1,2 @@
-replications: 40
-paths: 1000
+replications: 800
+paths: 10000

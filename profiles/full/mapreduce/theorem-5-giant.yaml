@@ -1,1 +1,1 @@
-giant_machines: [50, 100]
+giant_machines: [50, 100, 150]

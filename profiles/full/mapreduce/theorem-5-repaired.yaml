@@ -1,2 +1,2 @@
-largest_proved: 11000
-largest_long: 5000
+largest_proved: 12000
+largest_long: 6000
