@@ -72,10 +72,9 @@ def split(reduce_work: ArrayLike, tasks: int = 4) -> Tasks:
     total = count.sum(dtype=np.float64)
     if total > MOST_TASKS:
         raise ValueError(f"tasks is {tasks}, which makes {total:.3g} in all; the limit is 10^9")
-    # A job's task k has (work - k) / tasks units, rounded up.
-    first = count.cumsum() - count
-    size = np.repeat(work + tasks - 1 + first, count) - np.arange(int(total))
-    return Tasks(count, size // tasks)
+    base, larger = np.divmod(work, tasks)
+    sizes, copies = np.column_stack([base + 1, base]), np.column_stack([larger, count - larger])
+    return Tasks(count, np.repeat(sizes, copies.ravel()))
 
 
 def by_job(combine: np.ufunc, tasks: Tasks) -> Integers:

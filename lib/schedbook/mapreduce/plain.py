@@ -4,7 +4,7 @@ A rule names some of a job's `facts` and answers with a key, "wait" or "drop". T
 gets all the machines that it can use, then the next, and ties go to the older job.
 """
 
-import heapq
+import bisect
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -96,26 +96,24 @@ def hand_out(present: list[Job], free: int, now: int, rule: Asker, preemptive: b
     """Give out the free machines of one slot, smallest key first. `present` is oldest first."""
     asking = [job for job in present if job.map_left or job.tasks]
     one_by_one = "holding" in rule.wants or "urgent" in rule.wants
-    queue: list[tuple[Any, int]] = []
 
-    def ask(place: int) -> None:
+    def ask(place: int) -> tuple[Any, int] | None:
         answer = rule(facts(asking[place], now, len(asking)))
-        if isinstance(answer, str):
-            asking[place].dropped = answer == "drop"
-        else:
-            heapq.heappush(queue, (answer, place))
+        if not isinstance(answer, str):
+            return answer, place
+        asking[place].dropped = answer == "drop"
+        return None
 
-    for place in range(len(asking)):
-        ask(place)
+    queue = deque(sorted(filter(None, map(ask, range(len(asking))))))
     while free and queue:
-        _, place = heapq.heappop(queue)
+        _, place = queue.popleft()
         job = asking[place]
         wanted = demand(job, preemptive) - job.given
         share = 1 if one_by_one else min(wanted, free)
         job.given += share
         free -= share
-        if free and share < wanted:
-            ask(place)
+        if free and share < wanted and (ticket := ask(place)):
+            bisect.insort(queue, ticket)
 
 
 def work(job: Job, now: int, preemptive: bool) -> list[Row]:
