@@ -3,7 +3,7 @@ PROFILE ?= quick
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: book first pdf test bench mutants record seeds versions lint serve lab pins
+.PHONY: book first pdf test bench mutants record seeds versions lint serve watch lab pins
 
 book: $(READY)
 	$(BIN)/schedbook build --profile $(PROFILE)
@@ -40,6 +40,9 @@ lint: $(READY)
 
 serve: book
 	$(BIN)/schedbook serve
+
+watch: $(READY)
+	$(BIN)/schedbook serve --watch
 
 lab: book
 	$(BIN)/schedbook lab

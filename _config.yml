@@ -53,6 +53,8 @@ sphinx:
     html_show_search_summary: false # search.js shows excerpts, and fetches only those in view.
     html_theme_options:
       navbar_persistent: []
+    html_sidebars: # The library's source needs no contents beside it.
+      _modules/**: [navbar-logo.html, search-button-field.html]
     html_context:
       default_mode: auto
     # Without npm, live examples load Python from Pyodide's own address. To choose another:

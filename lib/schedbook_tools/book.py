@@ -30,6 +30,10 @@ class Book:
     def output(self) -> Path:
         return self.root / "_build"
 
+    @property
+    def claims_file(self) -> Path:
+        return self.root / "book" / "claims.csv"
+
     def config(self) -> dict[str, Any]:
         """The content of _config.yml, brought up to date. The file is left as it is."""
         config = read_yaml(self.root / "_config.yml")
@@ -54,7 +58,7 @@ class Book:
 
     def listed_claims(self) -> dict[str, str]:
         """The notebook that must judge each claim."""
-        with (self.root / "book" / "claims.csv").open(encoding="utf-8-sig", newline="") as file:
+        with self.claims_file.open(encoding="utf-8-sig", newline="") as file:
             return {row["id"]: row["notebook"] for row in csv.DictReader(file)}
 
     def unplaced_claims(self) -> list[str]:

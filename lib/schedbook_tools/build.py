@@ -1,5 +1,6 @@
 """The build: execute, judge, render, and only then publish."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,11 +11,12 @@ from filelock import FileLock
 from nbformat import NotebookNode
 
 from schedbook_tools import notebooks, slides
-from schedbook_tools.book import Book, read_yaml
+from schedbook_tools.book import Book
 from schedbook_tools.execution import ledger
 from schedbook_tools.execution.changed_notebooks import Job, execute_changed
 from schedbook_tools.execution.one_notebook import Execution, Resources
-from schedbook_tools.site import render
+from schedbook_tools.execution.record import commit_of
+from schedbook_tools.site import render, staging
 
 
 class Refused(ValueError):
@@ -33,18 +35,20 @@ class Settings:
 
 def build(book: Book, settings: Settings) -> Path:
     """Publish the site in ``_build/html``, or raise `Refused` and leave the last one there."""
-    site, staged = book.output / "html", book.output / "stage"
+    site, staged, new = (book.output / name for name in ("html", "stage", "html.new"))
     with FileLock(book.output / "build.lock"):
         executed = approved(book, settings)
-        render.stage(book, executed, staged)
-        digest, stamp = render.digest(staged), site / render.STAMP
-        if not (stamp.is_file() and stamp.read_text() == digest):
-            print("Rendering the site", flush=True)
-            problems = slides.write(book, executed, staged / "_build" / "html")
-            if problems := problems or render.render(staged):
+        files = staging.files_of(book, executed)
+        digest = render.digest(files, commit_of(book.root)).encode()
+        if staging.content_of(site / render.STAMP) != digest:
+            shutil.rmtree(new, ignore_errors=True)
+            if problems := slides.write(book, executed, new) or render.render_changes(
+                files, staged
+            ):
                 raise Refused(problems)
-            (staged / "_build" / "html" / render.STAMP).write_text(digest)
-            render.replace_folder(staged / "_build" / "html", site)
+            shutil.copytree(staged / "_build" / "html", new, dirs_exist_ok=True)
+            (new / render.STAMP).write_bytes(digest)
+            render.replace_folder(new, site)
     return site
 
 
@@ -57,20 +61,17 @@ def preview(book: Book, pages: Sequence[Path], settings: Settings) -> tuple[Path
     executions, problems = judged(book, list(dict.fromkeys(needed)), settings)
     executed = {name: run.notebook for name, run in executions.items()}
     staged = book.output / "preview" / Path(names[0]).with_suffix("").as_posix().replace("/", "-")
-    render.stage(book, executed, staged)
-    config = read_yaml(staged / "_config.yml")
-    settings_of_sphinx = config.setdefault("sphinx", {}).setdefault("config", {})
-    settings_of_sphinx["suppress_warnings"] = ["myst.xref_missing"]  # The other pages are absent.
-    (staged / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
-    (staged / "index.md").write_text("# Preview\n")
+    # The other pages are absent.
+    files = staging.files_of(book, executed, suppress_warnings=["myst.xref_missing"])
     shown = [name for name in [*names, "book/references.md"] if name not in decks]
-    chapters = [{"file": name} for name in dict.fromkeys(shown) if (staged / name).is_file()]
+    chapters = [{"file": name} for name in dict.fromkeys(shown) if name in files]
     contents = {"format": "jb-book", "root": "index"} | ({"chapters": chapters} if chapters else {})
-    (staged / "_toc.yml").write_text(yaml.safe_dump(contents))
+    files |= {"index.md": b"# Preview\n", "_toc.yml": yaml.safe_dump(contents).encode()}
     site = staged / "_build" / "html"
+    problems += render.render(files, staged)
     problems += slides.write(book, executed, site, [book.root / deck for deck in decks])
     first = f"slides/{Path(names[0]).stem}.html" if names[0] in decks else "index.html"
-    return site / first, problems + render.render(staged)
+    return site / first, problems
 
 
 def approved(book: Book, settings: Settings) -> dict[str, NotebookNode]:

@@ -13,8 +13,6 @@ from schedbook_tools.build import Refused
 from schedbook_tools.execution import ledger, record
 from schedbook_tools.execution.one_notebook import Resources, execute
 
-_KEPT = ("sizes", "values", "intervals", "curve", "measured")
-
 
 def record_runs(book: Book, names: Sequence[str], workers: int | None) -> Iterator[str]:
     """Record the named notebooks, or else all with a profile whose record is missing or old.
@@ -28,7 +26,7 @@ def record_runs(book: Book, names: Sequence[str], workers: int | None) -> Iterat
     names = names or [
         name
         for name in profiled
-        if runs.get(name, {}).get("code") != record.code_of(notebooks.read(book.root / name))
+        if runs.get(name, {}).get("code") != record.code_of(book.root / name)
     ]
     origin, objections = {"commit": record.commit_of(book.root), "machine": _machine()}, []
     parallel = joblib.Parallel(workers or -1, return_as="generator_unordered", batch_size=1)
@@ -44,7 +42,7 @@ def record_runs(book: Book, names: Sequence[str], workers: int | None) -> Iterat
 
 def _long_run(book: Book, name: str) -> tuple[str, Record, list[str]]:
     source = notebooks.read(book.root / name)
-    code, before = record.code_of(source), _cpu_of_children()
+    code, before = record.code_of(book.root / name), _cpu_of_children()
     parameters = notebooks.checked_parameters(source, book.profile("full", name))
     # With no store nothing is resumed, so the CPU time is that of the whole run.
     folder = (book.root / name).parent
@@ -52,7 +50,7 @@ def _long_run(book: Book, name: str) -> tuple[str, Record, list[str]]:
         source, parameters, Resources(workers=1), name=name, progress=False, folder=folder
     )
     ladders = {
-        title: {field: _rounded(check["ladder"][field]) for field in _KEPT}
+        title: {field: _rounded(check["ladder"][field]) for field in record.KEPT}
         for claim in ledger.claims_in(notebooks.records(run.notebook), name)
         for title, check in record.named_ladders(claim)
         if check["role"] == "check"

@@ -38,7 +38,7 @@ def new_page(book: Book, name: str, title: str | None = None) -> list[Path]:
     }
     refuse_to_overwrite(files)
     if title:
-        contents, claims = book.root / "_toc.yml", book.root / "book" / "claims.csv"
+        contents, claims = book.root / "_toc.yml", book.claims_file
         files[contents] = _with_part(contents.read_text("utf-8-sig"), title, id)
         files[claims] = _with_claim(claims.read_text("utf-8-sig"), id)
     write_all({path: text.encode() for path, text in files.items()})

@@ -1,7 +1,7 @@
 """Reading a notebook: its parameters, and the records in its outputs."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from schedbook._core.display import RECORD_TYPE, Record
+from schedbook._core.source import PACKAGE, files_behind, names_imported_by
 from schedbook.runs.parameters import like, refuse_unknown
 
 _WARNING = re.compile(r"\w*Warning: .*")
@@ -17,7 +18,8 @@ _WARNING = re.compile(r"\w*Warning: .*")
 
 def read(path: Path) -> NotebookNode:
     try:
-        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+        # Unlike `nbformat.reads`, this spends no time on a validation that only logs.
+        return nbformat.convert(nbformat.reader.reads(path.read_text(encoding="utf-8-sig")), 4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise ValueError(f"{path} is not a Jupyter notebook") from error
 
@@ -28,6 +30,14 @@ def as_bytes(notebook: NotebookNode) -> bytes:
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def library_behind(sources: Iterable[str]) -> set[Path]:
+    """The library's files that this code imports. Code with a magic in it might import any."""
+    try:
+        return files_behind(name for source in sources for name in names_imported_by(source))
+    except SyntaxError:
+        return set(PACKAGE.rglob("*.py"))
 
 
 def has_tag(cell: NotebookNode, *tags: str) -> bool:

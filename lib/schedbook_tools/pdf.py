@@ -9,7 +9,7 @@ from filelock import FileLock
 from schedbook._core.files import write_atomically
 from schedbook_tools.book import Book
 from schedbook_tools.build import Refused, Settings, approved
-from schedbook_tools.site import render
+from schedbook_tools.site import render, staging
 
 _PROGRAMS = ("xelatex", "latexmk", "rsvg-convert")
 _DEBIAN_PACKAGES = (
@@ -26,9 +26,9 @@ def build_pdf(book: Book, settings: Settings) -> Path:
         )
     staged, target = book.output / "stage-pdf", book.output / "schedbook.pdf"
     with FileLock(book.output / "build.lock"):
-        render.stage(book, approved(book, settings), staged)
+        files = staging.files_of(book, approved(book, settings))
         print("Typesetting the book", flush=True)
-        if problems := render.render(staged, "latex"):
+        if problems := render.render(files, staged, "latex"):
             raise Refused(problems)
         write_atomically(target, typeset(staged / "_build" / "latex"))
     return target

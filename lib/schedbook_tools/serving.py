@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.util import find_spec
@@ -14,7 +15,7 @@ from schedbook_tools.book import Book
 from schedbook_tools.downloads.site import LOCAL_PORT
 
 
-class _Quiet(SimpleHTTPRequestHandler):
+class Quiet(SimpleHTTPRequestHandler):
     def log_message(self, *_: Any) -> None:
         pass
 
@@ -23,8 +24,12 @@ def server(site: Path, port: int) -> ThreadingHTTPServer:
     """A server for `site` on the loopback address, not yet started."""
     if not (site / "index.html").is_file():
         raise ValueError(f"there is no site in {site}: run `schedbook build` first")
+    return on_loopback(port, partial(Quiet, directory=str(site)))
+
+
+def on_loopback(port: int, handler: Callable[..., Quiet] = Quiet) -> ThreadingHTTPServer:
     try:
-        return ThreadingHTTPServer(("127.0.0.1", port), partial(_Quiet, directory=str(site)))
+        return ThreadingHTTPServer(("127.0.0.1", port), handler)
     except OSError as error:
         raise ValueError(f"port {port} is not free ({error.strerror})") from None
 

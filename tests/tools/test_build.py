@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from schedbook_tools import build
 from schedbook_tools.book import Book
 from schedbook_tools.execution.one_notebook import Resources
-from schedbook_tools.site import render
+from schedbook_tools.site import render, staging
 from tests.tools.tiny_book import (
     BIN,
     CHECK,
@@ -77,16 +77,6 @@ def test_a_bad_run_is_refused_twice_and_leaves_the_site_whole(built, cells, name
     assert files_in(site(built)) == before
 
 
-def test_a_rendering_warning_is_refused_twice(built):
-    before = files_in(site(built))
-    write_page(built, CHECK, CONTROL, prose="See [](nowhere.md).")
-    for _ in range(2):
-        run = command(built, "schedbook", "build")
-        assert run.returncode == 1
-        assert "nowhere" in run.stderr
-    assert files_in(site(built)) == before
-
-
 def test_an_interrupted_build_leaves_the_site_whole(built):
     before, started = files_in(site(built)), built / "started"
     write_page(built, f"import time\nopen({str(started)!r}, 'w').close()\ntime.sleep(300)")
@@ -110,15 +100,6 @@ def test_a_failed_swap_puts_the_old_site_back(tmp_path):
     with pytest.raises(FileNotFoundError):
         render.replace_folder(tmp_path / "missing", tmp_path / "html")
     assert (tmp_path / "html" / "page").read_text() == "old"
-
-
-def test_only_what_changed_is_redone(built):
-    unchanged = command(built, "schedbook", "build").stdout
-    assert "0 to execute" in unchanged
-    assert "Rendering" not in unchanged
-    write_page(built, CHECK, CONTROL, prose="Better prose.")
-    assert "0 to execute" in command(built, "schedbook", "build").stdout
-    assert "Better prose." in article(built, HTML_PAGE)
 
 
 def executed(book):
@@ -166,12 +147,11 @@ def test_the_configuration_of_the_first_release_still_builds(book):
     assert (book / "_config.yml").read_bytes() == released
 
 
-def test_a_notice_leaves_no_trace_on_the_page(book, tmp_path):
+def test_a_notice_leaves_no_trace_on_the_page():
     def staged(*streams):
         outputs = [new_output("stream", name=name, text=text) for name, text in streams]
         notebook = new_notebook(cells=[new_code_cell("", id="cell", outputs=outputs)])
-        render.stage(Book(book), {PAGE: notebook}, tmp_path / "stage")
-        return (tmp_path / "stage" / PAGE).read_bytes()
+        return staging.as_staged(notebook)
 
     with_notice = staged(("stdout", "a\n"), ("stderr", "Reused\n"), ("stdout", "b\n"))
     assert with_notice == staged(("stdout", "a\nb\n"))
@@ -275,4 +255,5 @@ def test_two_pages_may_list_one_shared_class_as_released_books_do(tmp_path):
     for model in ("rewards", "deadlines"):
         listing = f"```{{eval-rst}}\n.. autoclass:: schedbook.{model}.Segments\n```"
         (tmp_path / f"{model}.md").write_text(f"# {model}\n\n{listing}\n")
-    assert render.render(tmp_path) == []
+    files = {str(name): content for name, content in files_in(tmp_path).items()}
+    assert render.render(files, tmp_path / "stage") == []

@@ -2,7 +2,9 @@ import json
 
 from bs4 import BeautifulSoup
 
-from tests.tools.tiny_book import CHECK, CONTROL, PAGE, command, write_page
+from schedbook_tools import notebooks
+from schedbook_tools.execution import record
+from tests.tools.tiny_book import CHECK, CONTROL, PAGE, ROOT, command, write_page
 
 LADDER = """from schedbook.evidence import Ladder
 sizes = [1, 10, 100, 100 * size]
@@ -38,6 +40,20 @@ def test_far_rungs_are_shown_until_their_code_changes(book):
     home = built_home(book)
     assert "500,000" not in home.text
     assert "left out: Toy, Theorem 1." in home.text
+
+    (book / "book/long-runs.json").write_text('{"version": 1, "notebooks": {"a": {"ladders": {}}}}')
+    assert "left out: book/long-runs.json is damaged" in built_home(book).text
+    assert "is damaged" in command(book, "schedbook", "record").stderr
+
+
+def test_the_code_behind_a_record_includes_own_modules_and_cells_with_magics(book):
+    write_page(book, "from helper import area")
+    (helper := (book / PAGE).with_name("helper.py")).write_text("area = 1")
+    before = record.code_of(book / PAGE)
+    helper.write_text("area = 2")
+    assert record.code_of(book / PAGE) != before
+    behind = notebooks.library_behind(["%%time\nfrom schedbook import balancing"])
+    assert ROOT / "lib/schedbook/balancing/simulation.py" in behind
 
 
 def test_a_long_run_that_fails_its_checks_is_not_recorded(book):

@@ -1,17 +1,27 @@
 """A book of one notebook, with the real configuration, and commands run as a user runs them."""
 
+import multiprocessing
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from schedbook_tools.cli import main
+
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 PAGE = "notebooks/toy/theorem-1.ipynb"
+_IMPORTED_ONCE = [
+    *("schedbook_tools.build", "schedbook_tools.site.extension", "schedbook_tools.site.outputs"),
+    *("schedbook.plots", "myst_nb.sphinx_ext", "sphinx_book_theme", "sphinx.builders.latex"),
+    *("sphinx.domains.c", "sphinx.domains.cpp", "sphinxcontrib.bibtex", "pydata_sphinx_theme"),
+    *("pytest", __name__),
+]
 
 CHECK = 'claim.check("sums add up", exact(1 + 1 == 2))'
 CONTROL = 'claim.control("with a wrong sum", exact(1 + 1 == 3))'
@@ -62,6 +72,9 @@ def unactivated(**extra):
 
 
 def command(folder, program, *arguments, **environment):
+    """Run a program. Unless the environment is special, `schedbook` is spared its imports."""
+    if program == "schedbook" and not environment and sys.platform == "linux":
+        return _forked(folder, [program, *map(str, arguments)])
     return subprocess.run(
         [BIN / program, *arguments],
         cwd=folder,
@@ -69,6 +82,28 @@ def command(folder, program, *arguments, **environment):
         capture_output=True,
         encoding="utf-8",
     )
+
+
+def _forked(folder, words):
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(_IMPORTED_ONCE)
+    with tempfile.TemporaryDirectory() as scratch:
+        logs = [Path(scratch, name) for name in ("out", "err")]
+        process = context.Process(target=_main, args=(folder, words, unactivated(), logs))
+        process.start()
+        process.join()
+        texts = (log.read_text("utf-8") for log in logs)
+        return subprocess.CompletedProcess(words, process.exitcode, *texts)
+
+
+def _main(folder, words, environment, logs):
+    for number, log in enumerate(logs, start=1):
+        os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT), number)
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv = words
+    main()
 
 
 def files_in(folder):

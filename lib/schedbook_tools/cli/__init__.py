@@ -162,11 +162,16 @@ def pdf(profile: str, seed: int | None, **options: Any) -> None:
 
 @schedbook.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
-def serve(port: int) -> None:
+@click.option("--watch", is_flag=True, help="Show a draft that follows each edit as you save it.")
+def serve(port: int, watch: bool) -> None:
     """Show the built site to a browser on this machine."""
     from schedbook_tools import serving
     from schedbook_tools.book import Book
 
+    if watch:
+        from schedbook_tools.watch import watch as follow
+
+        return follow(Book.around(Path.cwd()), port)
     with serving.server(Book.around(Path.cwd()).output / "html", port) as server:
         click.echo(f"The book is at http://127.0.0.1:{server.server_port}/ until you press Ctrl-C.")
         with suppress(KeyboardInterrupt):

@@ -1,6 +1,7 @@
 """Executing many notebooks in parallel, apart from those that cannot have changed."""
 
 import hashlib
+import json
 import re
 import sys
 import time
@@ -17,7 +18,7 @@ import joblib
 from nbformat import NotebookNode
 
 from schedbook._core.files import write_atomically
-from schedbook._core.source import files_behind, fingerprint, names_imported_by
+from schedbook._core.source import fingerprint
 from schedbook.runs.sweeps import REUSED
 from schedbook.runs.workers import in_new_processes
 from schedbook_tools import notebooks
@@ -38,7 +39,7 @@ def execute_changed(
     versions = installed_versions()
     ways_out = {name: way_out(*job) for name, job in jobs.items()}
     paths = {
-        name: output / "executed" / f"{_key(name, job, versions)}.ipynb"
+        name: output / "executed" / f"{_key(name, job, versions)}.json"
         for name, job in jobs.items()
         if not ways_out[name]
     }
@@ -55,7 +56,7 @@ def execute_changed(
         done[name] = execution
         # A warning may come from the machine or the cluster, and be gone the next time.
         if name in paths and not (execution.error or notebooks.warnings(execution.notebook)):
-            write_atomically(paths[name], notebooks.as_bytes(execution.notebook))
+            write_atomically(paths[name], json.dumps(execution.notebook).encode())
         state = "stopped after" if execution.error else "ran in"
         print(f"[{number}/{len(stale)}] {name} {state} {seconds:.0f} s", flush=True)
         if ways_out[name]:
@@ -80,15 +81,14 @@ def _parts_in_turn(names: list[str]) -> list[str]:
 def _key(name: str, job: Job, versions: list[str]) -> str:
     cells = notebooks.code_cells(job.source)
     code = [(cell.source, cell.metadata.get("tags", [])) for cell in cells]
-    imported = (name for cell in cells for name in names_imported_by(cell.source))
-    library = fingerprint(files_behind(imported))
+    library = fingerprint(notebooks.library_behind(cell.source for cell in cells))
     key = (name, code, sorted(job.parameters.items()), library, versions)
     return hashlib.sha256(repr(key).encode()).hexdigest()
 
 
 def _kept(path: Path) -> Execution | None:
     with suppress(FileNotFoundError, ValueError):
-        return Execution(notebooks.read(path), None)
+        return Execution(json.loads(path.read_bytes(), object_hook=NotebookNode), None)
     return None
 
 

@@ -5,16 +5,16 @@ import json
 import subprocess
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-
-from nbformat import NotebookNode
 
 from schedbook._core.display import Record
 from schedbook._core.files import write_atomically
-from schedbook._core.source import PACKAGE, files_behind, fingerprint, names_imported_by
+from schedbook._core.source import PACKAGE, fingerprint
 from schedbook_tools import notebooks
 
 FILE = "book/long-runs.json"
+KEPT = ("sizes", "values", "intervals", "curve", "measured")  # Of each ladder.
 _VERSION = 1
 
 
@@ -22,12 +22,10 @@ def read(root: Path) -> dict[str, Record]:
     """The recorded run of each notebook. A book need have none."""
     if not (root / FILE).is_file():
         return {}
-    try:
+    with suppress(ValueError, KeyError, TypeError, AttributeError):
         content = json.loads((root / FILE).read_bytes())
-        if content["version"] == _VERSION:
-            return dict(content["notebooks"])
-    except (ValueError, KeyError, TypeError):
-        pass
+        if content["version"] == _VERSION and all(map(_is_whole, content["notebooks"].values())):
+            return content["notebooks"]
     raise ValueError(f"{FILE} is damaged, or from a later release. Restore it, or delete it")
 
 
@@ -39,11 +37,12 @@ def write(root: Path, runs: dict[str, Record]) -> None:
     )
 
 
-def code_of(notebook: NotebookNode) -> str:
-    """Name the code that computes a notebook's ladders: its cells, and the library behind them."""
-    cells = notebooks.code_cells(notebook)
+def code_of(path: Path) -> str:
+    """Name the code behind a notebook's ladders: its cells, the modules beside it, the library."""
+    cells = notebooks.code_cells(notebooks.read(path))
     sources = [cell.source for cell in cells if not notebooks.has_tag(cell, "injected-parameters")]
-    library = files_behind(name for source in sources for name in _imports(source))
+    sources += [module.read_text("utf-8-sig") for module in sorted(path.parent.rglob("*.py"))]
+    library = notebooks.library_behind(sources)
     computing = (file for file in library if not file.is_relative_to(PACKAGE / "plots"))
     return hashlib.sha256(repr((sources, fingerprint(computing))).encode()).hexdigest()[:20]
 
@@ -71,8 +70,7 @@ def commit_of(folder: Path) -> str:
         return "none"
 
 
-def _imports(source: str) -> frozenset[str]:
-    try:
-        return names_imported_by(source)
-    except SyntaxError:  # A cell with one of IPython's magics.
-        return frozenset()
+def _is_whole(run: Record) -> bool:
+    ladders = run["ladders"].values()
+    has_facts = run.keys() >= {"code", "commit", "cpu_seconds", "machine", "seed"}
+    return has_facts and all(ladder.keys() >= set(KEPT) and ladder["sizes"] for ladder in ladders)

@@ -14,11 +14,20 @@ from schedbook._core.files import write_atomically
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
 from schedbook_tools.downloads import Site, portable
-from schedbook_tools.site import doctree, gate, limits, live, notes, recorded, reference, summaries
+from schedbook_tools.site import (
+    doctree,
+    gate,
+    limits,
+    live,
+    notes,
+    outline,
+    reference,
+    search,
+    summaries,
+)
 from schedbook_tools.site.borrowed_plot import BorrowedPlot
 from schedbook_tools.site.page_layout import FoldSolutionCode, SetUpLast
 from schedbook_tools.site.print_layout import PrintLayout
-from schedbook_tools.site.search import PlainWords
 
 
 def state_profile_and_seed(app: Sphinx, document: nodes.document) -> None:
@@ -32,6 +41,15 @@ def state_profile_and_seed(app: Sphinx, document: nodes.document) -> None:
         if repository and not os.environ.get("SCHEDBOOK_LAUNCH_BRANCH"):
             text += f" On Colab, first run: %pip install --no-deps git+{repository}"
         document.append(doctree.paragraph(text, classes=["sb-small", "sb-provenance"]))
+
+
+def detach_exercises(app: Sphinx, document: nodes.document) -> None:
+    """Through its copies of the boxes, sphinx-exercise would have Sphinx save every page twice."""
+    for entry in getattr(app.env, "sphinx_exercise_registry", {}).values():
+        if entry["docname"] == app.env.docname:
+            entry["node"] = entry["node"].deepcopy()
+            for node in entry["node"].findall():
+                node.document = None
 
 
 def offer_launch_buttons(app: Sphinx, config: Config) -> None:
@@ -64,7 +82,8 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
         for path in downloads.rglob("*.ipynb"):
             name = path.relative_to(downloads).as_posix()
             executed = Path(app.env.mystnb_config.output_folder, name)  # type: ignore[attr-defined]
-            if executed.is_file():
+            # Sphinx copies a page's source when it writes the page. The others are done already.
+            if executed.is_file() and path.read_bytes() == Path(app.srcdir, name).read_bytes():
                 edition = portable(notebooks.read(executed), name, site, _quoted_beside(executed))
                 path.write_bytes(notebooks.as_bytes(edition))
 
@@ -93,14 +112,15 @@ def setup(app: Sphinx) -> dict[str, Any]:
     gate.connect(app)
     live.connect(app)
     notes.connect(app)
+    outline.connect(app)
     reference.connect(app)
+    search.connect(app)
     app.add_transform(FoldSolutionCode)
     app.add_transform(SetUpLast)
     app.add_post_transform(PrintLayout)
-    app.add_search_language(PlainWords)
     app.connect("config-inited", offer_launch_buttons)
     app.connect("doctree-read", state_profile_and_seed)
-    app.connect("env-updated", recorded.load)
+    app.connect("doctree-read", detach_exercises, priority=900)
     app.connect("env-updated", summaries.pages_with_summaries)
     app.connect("doctree-resolved", summaries.fill_summaries, priority=100)
     app.connect("html-page-context", drop_thebe, priority=900)

@@ -1,6 +1,8 @@
 """Every limit: one table of the rates that were tested, and a small plot for each ladder."""
 
+import hashlib
 import html
+import json
 from concurrent.futures import Future
 from dataclasses import dataclass
 from itertools import groupby
@@ -59,7 +61,7 @@ def limits_of(app: Sphinx, claim: Record) -> list[Limit]:
             claim,
             check,
             [rival for rival in rivals_of(check, claim) if rival is not check],
-            recorded.beyond(app.env, claim, check),
+            recorded.beyond(app, claim, check),
         )
         for check in sorted(ladders_of(claim), key=lambda check: not check.get("decides"))
     ]
@@ -137,17 +139,17 @@ def _verdict_on(rival: Record, ladder: Record) -> str:
 
 def _plot(app: Sphinx, limit: Limit) -> str:
     """Have the plot drawn straight into the output, since Sphinx has collected its images."""
-    from schedbook.plots.ladders import thumbnail
-
     drawn, broken = limit.ladder, [rival["ladder"] for rival in limit.rivals]
     if limit.check["refutation"]:  # Only a rate that stands gets the solid line.
         drawn, broken = drawn | {"curve": []}, [drawn, *broken]
-    on_paper = app.builder.format == "latex"
-    place = f"{limit.anchor}.pdf" if on_paper else f"_images/{limit.anchor}.svg"
-    painter = get_reusable_executor(1)  # It draws while Sphinx goes on to the other pages.
-    _being_drawn.append(
-        painter.submit(thumbnail, drawn, broken, limit.far, Path(app.outdir, place))
-    )
+    data = json.dumps([drawn, broken, limit.far], sort_keys=True).encode()
+    name = f"{limit.anchor}-{hashlib.sha256(data).hexdigest()[:12]}"
+    place = f"{name}.pdf" if app.builder.format == "latex" else f"_images/{name}.svg"
+    if not (path := Path(app.outdir, place)).is_file():
+        from schedbook.plots.ladders import thumbnail
+
+        painter = get_reusable_executor(1)  # It draws while Sphinx goes on to the other pages.
+        _being_drawn.append(painter.submit(thumbnail, drawn, broken, limit.far, path))
     return place
 
 

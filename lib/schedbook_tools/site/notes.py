@@ -20,19 +20,28 @@ class ScriptDirective(SphinxDirective):
         name = self.arguments[0]
         script = Path(self.env.srcdir, FOLDER, name)
         self.env.note_dependency(str(script))
+        if not script.is_file():
+            raise self.error(f"there is no script {FOLDER}/{name}")
+        # Kept with Sphinx's state, so that an edit to the note's text does not wait for it.
+        kept, code = vars(self.env).setdefault("schedbook_printed", {}), script.read_bytes()
+        if code not in kept:
+            kept[code] = self.output_of(script)
+        address = "../" * self.env.docname.count("/") + f"notes/{name}"
+        link = nodes.reference("", "", nodes.literal("", name), refuri=address)
+        words = [nodes.Text("The script "), link, nodes.Text(" prints:")]
+        printed = nodes.literal_block(kept[code], kept[code], language="text", classes=["sb-ran"])
+        return [nodes.paragraph("", "", *words), printed]
+
+    def output_of(self, script: Path) -> str:
         # With -I and -S it can import the standard library and nothing else.
         command = [sys.executable, "-I", "-S", "-X", "utf8", str(script)]
         try:
             run = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=_SECONDS)
         except subprocess.TimeoutExpired:
-            raise self.error(f"{name} did not end within {_SECONDS} seconds") from None
+            raise self.error(f"{script.name} did not end within {_SECONDS} seconds") from None
         if run.returncode:
-            raise self.error(f"{name} failed: {' '.join(run.stderr.splitlines()[-1:])}")
-        address = "../" * self.env.docname.count("/") + f"notes/{name}"
-        link = nodes.reference("", "", nodes.literal("", name), refuri=address)
-        words = [nodes.Text("The script "), link, nodes.Text(" prints:")]
-        printed = nodes.literal_block(run.stdout, run.stdout, language="text", classes=["sb-ran"])
-        return [nodes.paragraph("", "", *words), printed]
+            raise self.error(f"{script.name} failed: {' '.join(run.stderr.splitlines()[-1:])}")
+        return run.stdout
 
 
 def _publish(app: Sphinx, error: Exception | None) -> None:

@@ -1,84 +1,112 @@
-"""Rendering executed notebooks with jupyter-book, away from the published site."""
+"""Rendering a staged book with jupyter-book, away from the published site."""
 
 import hashlib
+import io
+import json
 import os
 import shutil
-import subprocess
-import sys
 from collections.abc import Mapping
+from contextlib import redirect_stderr
 from pathlib import Path
 
-import yaml
-from nbformat import NotebookNode
+from jupyter_book.sphinx import build_sphinx
+from sphinx.util.console import strip_colors
 
 from schedbook._core.source import PACKAGE, fingerprint
-from schedbook_tools import notebooks
-from schedbook_tools.book import Book
 from schedbook_tools.execution.changed_notebooks import installed_versions
-from schedbook_tools.execution.record import commit_of
+from schedbook_tools.site import outline, staging
 
 STAMP = ".sources"
 
-
-def stage(book: Book, executed: Mapping[str, NotebookNode], folder: Path) -> None:
-    """Fill `folder` with a copy of the book in which the notebooks have already run."""
-    shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(book.root / "book", folder / "book", copy_function=shutil.copyfile)
-    shutil.copyfile(book.root / "_toc.yml", folder / "_toc.yml")
-    config = book.config()
-    config.setdefault("execute", {})["execute_notebooks"] = "off"
-    config.setdefault("sphinx", {}).setdefault("config", {})["schedbook_judged"] = True
-    (folder / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
-    for name, notebook in executed.items():
-        for cell in notebooks.code_cells(notebook):
-            cell.outputs = _without_messages(cell.outputs)
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(notebooks.as_bytes(notebook))
+# Taken on import, since a later edit is not in the code that renders.
+_CODE = fingerprint(
+    path
+    for package in (PACKAGE, Path(__file__).parents[1])
+    for path in package.rglob("[!.]*.*")
+    if path.is_file() and path.suffix != ".pyc"
+)
 
 
-def _without_messages(outputs: list[NotebookNode]) -> list[NotebookNode]:
-    """Drop progress bars and notices, and join what they split. Warnings are judged by now."""
-    kept: list[NotebookNode] = []
-    for output in outputs:
-        if kept and output.get("name") == kept[-1].get("name") == "stdout":
-            kept[-1] = NotebookNode(output, text=kept[-1].text + output.text)
-        elif output.get("name") != "stderr":
-            kept.append(output)
-    return kept
+def digest(files: Mapping[str, bytes], *more: object) -> str:
+    """A hash of these staged files, and of the code and the settings that render them."""
+    places = [os.getenv(f"SCHEDBOOK_{name}") for name in ("SITE", "REPOSITORY", "LAUNCH_BRANCH")]
+    contents = sorted((name, hashlib.sha256(content).digest()) for name, content in files.items())
+    facts = (_CODE, installed_versions(), places, bool(shutil.which("npm")), contents, more)
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
-def digest(staged: Path) -> str:
-    """A hash of all that shapes the site: the staged files, the code and the commit it cites."""
-    packages = (PACKAGE, Path(__file__).parents[1])
-    files = (path for package in packages for path in package.rglob("[!.]*.*"))
-    code = fingerprint(path for path in files if path.is_file() and path.suffix != ".pyc")
-    places = [
-        os.environ.get(f"SCHEDBOOK_{name}") for name in ("SITE", "REPOSITORY", "LAUNCH_BRANCH")
-    ]
-    npm = bool(shutil.which("npm"))
-    total = hashlib.sha256(
-        repr((code, installed_versions(), places, npm, commit_of(staged))).encode()
-    )
-    for path in sorted(path for path in staged.rglob("*") if path.is_file()):
-        total.update(path.relative_to(staged).as_posix().encode() + path.read_bytes())
-    return total.hexdigest()
+def render_changes(files: Mapping[str, bytes], staged: Path) -> list[str]:
+    """Render only the edited pages, if no more than their running text differs from a good render.
+
+    Anything else is rendered whole. Sphinx forgets its warnings, so that includes a second try.
+    """
+    basis = digest({name: _without_text(name, data) for name, data in files.items()}, staged)
+    if kept := take_stamp(staged, basis):
+        print("Rendering the edited pages", flush=True)
+        staging.write(files, staged)
+        # A link to a style carries its checksum only if the file is there before the page is.
+        shutil.rmtree(staged / "_build" / "html" / "_static", ignore_errors=True)
+        problems = _jupyter_book(staged, "html")
+    if not kept or any(outline.CHANGED in problem for problem in problems):
+        print("Rendering the whole site", flush=True)
+        problems = render(files, staged)
+    if not problems:
+        (staged / STAMP).write_text(basis)
+    return problems
 
 
-def render(staged: Path, builder: str = "html") -> list[str]:
-    """Render into ``staged/_build``, with warnings as errors. Return what went wrong."""
-    command = [sys.executable, "-X", "utf8", "-c", "from jupyter_book.cli.main import main; main()"]
-    options = ["--builder", "custom", "--custom-builder", builder, "-W", "--keep-going", "-q"]
-    run = subprocess.run(
-        [*command, "build", str(staged), *options],
-        capture_output=True,
-        encoding="utf-8",
-        env={**os.environ, "NO_COLOR": "1"},
-    )
-    if run.returncode == 0:
-        return []
-    log = run.stderr.replace(f"{staged}{os.sep}", "")
-    warnings = [line for line in log.splitlines() if "WARNING" in line or "ERROR" in line]
-    return warnings or [f"jupyter-book failed:\n{log}"]
+def take_stamp(staged: Path, expected: str) -> bool:
+    """Whether the last render ended with this stamp. Until the next one ends, there is none."""
+    stamp = staged / STAMP
+    matches = staging.content_of(stamp) == expected.encode()
+    stamp.unlink(missing_ok=True)
+    return matches
+
+
+def render(files: Mapping[str, bytes], staged: Path, builder: str = "html") -> list[str]:
+    """Render afresh into ``staged/_build``, with warnings as errors. Return what went wrong."""
+    shutil.rmtree(staged, ignore_errors=True)
+    staging.write(files, staged)
+    return _jupyter_book(staged, builder)
+
+
+def _without_text(name: str, content: bytes) -> bytes:
+    if name.endswith(".ipynb"):
+        notebook = json.loads(content)
+        cells = [cell for cell in notebook["cells"] if cell["cell_type"] != "markdown"]
+        return json.dumps([notebook["metadata"], cells]).encode()
+    return b"" if name.endswith(".md") else content
+
+
+def _jupyter_book(staged: Path, builder: str) -> list[str]:
+    with redirect_stderr(io.StringIO()) as log:
+        outcome = build_sphinx(
+            staged,
+            staged / "_build" / builder,
+            noconfig=True,
+            path_config=staged / "_config.yml",
+            confoverrides=overrides(staged),
+            builder=builder,
+            warningiserror=True,
+            keep_going=True,
+            quiet=True,
+        )
+    if isinstance(outcome, KeyboardInterrupt):
+        raise outcome
+    problems = warnings_in(log.getvalue(), staged)
+    if isinstance(outcome, Exception):
+        problems.append(f"jupyter-book failed: {outcome}")
+    return (problems or [log.getvalue()]) if outcome else []
+
+
+def overrides(staged: Path) -> dict[str, object]:
+    """What the `jupyter-book` command would add to the configuration."""
+    return {"external_toc_path": (staged / "_toc.yml").as_posix(), "latex_individualpages": False}
+
+
+def warnings_in(log: str, staged: Path) -> list[str]:
+    lines = strip_colors(log).replace(f"{staged}{os.sep}", "").splitlines()
+    return [line for line in lines if "WARNING" in line or "ERROR" in line]
 
 
 def replace_folder(new: Path, site: Path) -> None:

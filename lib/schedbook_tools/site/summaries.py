@@ -31,7 +31,7 @@ class SummaryDirective(SphinxDirective):
     optional_arguments = 1
 
     def run(self) -> list[nodes.Node]:
-        self.env.metadata[self.env.docname]["summarises"] = True
+        self.env.metadata[self.env.docname].setdefault("summaries", []).append(self.name)
         return [Summary(kind=self.name, part="".join(self.arguments))]
 
 
@@ -45,7 +45,10 @@ def ledger_of(environment: BuildEnvironment) -> list[Record]:
 
 
 def pages_with_summaries(app: Sphinx, environment: BuildEnvironment) -> list[str]:
-    return [page for page, metadata in environment.metadata.items() if metadata.get("summarises")]
+    """The pages to write again though unedited. `schedbook build` sees to changed claims itself."""
+    kinds = {"citation"} if app.config.schedbook_judged else set(MAKERS)
+    pages = environment.metadata.items()
+    return [page for page, metadata in pages if kinds.intersection(metadata.get("summaries", []))]
 
 
 def fill_summaries(app: Sphinx, document: nodes.document, page: str) -> None:

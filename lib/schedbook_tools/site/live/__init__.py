@@ -19,14 +19,14 @@ def _link_assets(
         app.add_js_file("live/live.js", loading_method="defer")
 
 
-def _write_assets(app: Sphinx, _: object) -> None:
+def _write_assets(app: Sphinx) -> None:
     # Before the pages are written, so that their links carry the files' checksums.
-    if app.builder.format == "html" and any("live" in page for page in app.env.metadata.values()):
+    if app.builder.format == "html" and Path(app.srcdir, "book", "live").is_dir():
         assets.write(Path(app.outdir, "_static", "live"), app.config.live_pyodide_url)
 
 
 def connect(app: Sphinx) -> None:
     app.add_config_value("live_pyodide_url", assets.PYODIDE_URL, "html")
     app.add_directive("live", LiveDirective)
-    app.connect("env-updated", _write_assets)
+    app.connect("builder-inited", _write_assets)
     app.connect("html-page-context", _link_assets)
