@@ -8,6 +8,7 @@ from sphinx.application import Sphinx
 from sphinx.util.nodes import make_refnode
 
 from schedbook._core.display import Record
+from schedbook.evidence.ladders import far_rungs
 from schedbook_tools.execution import record
 from schedbook_tools.site import doctree
 
@@ -17,7 +18,7 @@ def beyond(app: Sphinx, claim: Record, check: Record) -> Record | None:
     run = _run_of(app, claim["notebook"])
     name = next(name for name, test in record.named_ladders(claim) if test is check)
     far = run["ladders"].get(name) if run and run["current"] else None
-    return far if far and far["sizes"][-1] > 1.001 * check["ladder"]["sizes"][-1] else None
+    return far if far and far_rungs(far["sizes"], check["ladder"]["sizes"]) else None
 
 
 def left_out(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
