@@ -245,15 +245,13 @@ def test_a_quoted_number_is_shown_as_it_was_written(book):
     assert "From 1.50 to 5,600." in text
 
 
-def test_two_pages_may_list_one_shared_class_as_released_books_do(tmp_path):
-    extensions = "sphinx.ext.autodoc, sphinx.ext.napoleon, schedbook_tools.site.extension"
-    settings = f"extra_extensions: [{extensions}], config: {{schedbook_judged: true}}"
-    (tmp_path / "_config.yml").write_text(f"sphinx: {{{settings}}}\n")
-    (tmp_path / "_toc.yml").write_text(
-        "format: jb-book\nroot: rewards\nchapters: [file: deadlines]"
+def test_two_pages_may_list_one_shared_class_as_released_books_do(book):
+    (book / "_toc.yml").write_text(
+        "format: jb-book\nroot: book/rewards\nchapters: [file: book/deadlines]"
     )
+    (book / "book/claims.csv").write_text("id,notebook\n")
     for model in ("rewards", "deadlines"):
         listing = f"```{{eval-rst}}\n.. autoclass:: schedbook.{model}.Segments\n```"
-        (tmp_path / f"{model}.md").write_text(f"# {model}\n\n{listing}\n")
-    files = {str(name): content for name, content in files_in(tmp_path).items()}
-    assert render.render(files, tmp_path / "stage") == []
+        (book / f"book/{model}.md").write_text(f"# {model}\n\n{listing}\n")
+    run = command(book, "schedbook", "build")
+    assert run.returncode == 0, run.stderr
