@@ -3,10 +3,12 @@
 import os
 import platform
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import joblib
 
 from schedbook._core.display import Record
+from schedbook.runs.workers import in_new_processes
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
 from schedbook_tools.build import Refused
@@ -29,8 +31,8 @@ def record_runs(book: Book, names: Sequence[str], workers: int | None) -> Iterat
         if runs.get(name, {}).get("code") != record.code_of(book.root / name)
     ]
     origin, objections = {"commit": record.commit_of(book.root), "machine": _machine()}, []
-    parallel = joblib.Parallel(workers or -1, return_as="generator_unordered", batch_size=1)
-    for name, run, problems in parallel(joblib.delayed(_long_run)(book, name) for name in names):
+    cores = workers or joblib.cpu_count()
+    for name, run, problems in in_new_processes(partial(_long_run, book), names, cores):
         objections += problems
         if not problems:
             runs[name] = origin | run

@@ -154,5 +154,7 @@ def _plot(app: Sphinx, limit: Limit) -> str:
 
 
 def await_plots(app: Sphinx, error: Exception | None) -> None:
+    if _being_drawn:
+        get_reusable_executor(1).shutdown()
     while _being_drawn:
         _being_drawn.pop().result()
