@@ -23,8 +23,9 @@ def build(tmp_path, monkeypatch):
     monkeypatch.setattr(npm, "user_cache_path", lambda _: tmp_path / "cache")
 
     def run(code=EXAMPLE, builder="html", page="```{live} toy\n```", **settings):
-        (tmp_path / "book/live").mkdir(parents=True)
-        (tmp_path / "book/live/toy.py").write_text(code)
+        if code:
+            (tmp_path / "book/live").mkdir(parents=True)
+            (tmp_path / "book/live/toy.py").write_text(code)
         (tmp_path / "conf.py").write_text(CONFIG)
         (tmp_path / "index.md").write_text(f"# Toy\n\n{page}\n")
         folders, warnings = (
@@ -49,7 +50,7 @@ def test_without_npm_the_page_takes_python_from_the_setting(build, tmp_path, cho
 
 
 def test_a_book_with_no_example_gets_none_of_the_files(build, tmp_path):
-    assert build(page="Only prose.") == ""
+    assert build(None, page="Only prose.") == ""
     assert not (tmp_path / "out/_static/live").exists()
 
 
