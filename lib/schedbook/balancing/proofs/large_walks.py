@@ -3,9 +3,10 @@
 import bisect
 import math
 from fractions import Fraction
+from itertools import accumulate
 
 import numpy as np
-from scipy import fft, sparse, stats
+from scipy import fft, sparse
 
 from schedbook.balancing.extras import neighbour_lists
 from schedbook.balancing.graphs import Graph, flattened
@@ -20,16 +21,15 @@ def cube_times(dimension: int) -> tuple[int, Fraction]:
     distance = np.arange(dimension + 1)
     inward = distance / (2 * dimension)
     walk = sparse.diags([0.5 - inward[:-1], np.full(dimension + 1, 0.5), inward[1:]], [-1, 0, 1])
-    uniform, chances, steps = stats.binom.pmf(distance, dimension, 0.5), 1.0 * (distance == 0), 0
+    levels = [math.comb(dimension, far) for far in range(dimension + 1)]
+    uniform = np.array([level / 2**dimension for level in levels])
+    chances, steps = 1.0 * (distance == 0), 0
     while np.abs(chances - uniform).sum() / 2 > 0.25:
         chances, steps = walk @ chances, steps + 1
     # A step inward takes the number of nodes at least this far out, over the flow inward.
-    hitting, beyond = Fraction(0), 0
-    for far in range(dimension, 0, -1):
-        level = math.comb(dimension, far)
-        beyond += level
-        hitting += Fraction(2 * dimension * beyond, far * level)
-    return steps, hitting
+    fars, beyond = range(dimension, 0, -1), accumulate(levels[:0:-1])
+    times = (Fraction(nodes, far * levels[far]) for far, nodes in zip(fars, beyond, strict=True))
+    return steps, 2 * dimension * sum(times, Fraction(0))
 
 
 def grid_times(side: int) -> tuple[int, float]:
