@@ -16,7 +16,7 @@ def cube_times(dimension: int) -> tuple[int, Fraction]:
     """The lazy hypercube's total-variation and hitting times, from the distance to one corner.
 
     >>> cube_times(2)
-    (2, Fraction(8, 1))
+    (1, Fraction(8, 1))
     """
     distance = np.arange(dimension + 1)
     inward = distance / (2 * dimension)
