@@ -12,6 +12,7 @@ from scipy import stats
 
 from schedbook import balancing
 from schedbook.balancing import RoundLimitError, balance, balancing_times, simulation
+from schedbook.balancing._kernels import user
 from schedbook.balancing.plain import accepted
 
 PATH = nx.path_graph(3)
@@ -108,6 +109,16 @@ def test_a_pile_that_wanders_outgrows_the_pool_and_loses_no_task():
     line = [list(range(1, 301))] + [[]] * 59
     options["threshold"] = [0] * 59 + [45_150]
     assert sorted(balance(nx.path_graph(60), line, **options).stacks[59]) == list(range(1, 301))
+
+
+def test_packing_the_pool_keeps_the_holes_that_a_drawn_wait_counts():
+    stacks, pool, *_ = user.workspace((np.ones(9, int), None, np.ones(1, int), None))
+    pool[20:25] = [3, 0, 2, 0, 1]
+    for field, value in dict(base=20, cut=22, top=25, end=40, tasks=3, run=1).items():
+        stacks[field] = value
+    assert user._collect(stacks, 1, pool) == 14
+    assert pool[stacks[0]["base"] : stacks[0]["top"]].tolist() == [3, 0, 2, 0, 1]
+    assert pool[stacks[0]["cut"]] == 2
 
 
 def test_labels_loops_and_parallel_edges_change_nothing():

@@ -119,7 +119,7 @@ def run_user(
                 elif stack["top"] == stack["end"]:
                     if used + 2 * stack["tasks"] + 8 > len(pool):
                         used = _collect(stacks, runs, pool)
-                    _close_up(stack, pool, pool, used)
+                    _close_up(stack, pool, used)
                     used = stack["end"] = used + 2 * stack["tasks"] + 8
                 pool[stack["top"]] = weight
                 stack["top"] += 1
@@ -202,16 +202,16 @@ def _leave(
         cut, room, surplus = cut + 1, room - pool[cut], surplus - pool[cut]
     stack["cut"], stack["tasks"], stack["room"], stack["surplus"] = cut, tasks, room, surplus
     if top - stack["base"] > 2 * tasks:
-        _close_up(stack, pool, pool, stack["base"])
+        _close_up(stack, pool, stack["base"])
     return movers
 
 
 @kernel
-def _close_up(stack: Any, source: Integers, pool: Integers, base: int) -> None:
-    """Move a stack from `source` to `base` in the pool, leaving out its holes."""
+def _close_up(stack: Any, pool: Integers, base: int) -> None:
+    """Move a stack to `base` in the pool, leaving out its holes."""
     top = cut = base
     for slot in range(stack["base"], stack["top"]):
-        weight = pool[top] = source[slot]
+        weight = pool[top] = pool[slot]
         top += weight > 0
         if slot < stack["cut"]:
             cut = top
@@ -220,11 +220,18 @@ def _close_up(stack: Any, source: Integers, pool: Integers, base: int) -> None:
 
 @kernel
 def _collect(stacks: Any, run: int, pool: Integers) -> int:
-    """Pack this run's stacks at the front of the pool, and return the space that they use."""
+    """Pack this run's stacks at the front of the pool, and return the space that they use.
+
+    Their holes stay, since the waits that are already drawn count them.
+    """
     used, before = 0, pool.copy()
     for stack in stacks:
         if stack["run"] == run:
-            space = min(stack["end"] - stack["base"], 2 * stack["tasks"] + 8)
-            _close_up(stack, before, pool, used)
-            used = stack["end"] = used + space
+            base, space = stack["base"], min(stack["end"] - stack["base"], 2 * stack["tasks"] + 8)
+            for slot in range(base, stack["top"]):
+                pool[slot - base + used] = before[slot]
+            stack["cut"] += used - base
+            stack["top"] += used - base
+            stack["base"], stack["end"] = used, used + space
+            used += space
     return used
