@@ -123,11 +123,17 @@ def growth() -> Iterator[Row]:
 
 
 def floor() -> Iterator[Row]:
-    """User control beside its unavoidable memory accesses, in nanoseconds a move."""
+    """What the machine itself charges for size, beside the two rows of `growth` that feel it."""
     for n in (10**4, 10**5):
-        calls = (partial(workloads.piled, n=n), 10), (workloads.bare_moves(n), 10)
-        ours, bare = (took / (10 * 4.5 * n) * 1e9 for took in seconds(*calls))
-        yield f"A move on {n:,} resources", f"{ours:.0f} ns, and its memory accesses {bare:.1f} ns"
+        megabytes = 80 * n / 1e6  # A resource's row takes 32 bytes, its stack 32 and its dates 16.
+        calls = (partial(workloads.piled, n=n), 10), (workloads.chain(megabytes), 10**6)
+        moves, reads = seconds(*calls)
+        costs = f"{moves / (10 * 4.5 * n) * 1e9:.0f} ns, and a random read {reads * 1e3:.0f} ns"
+        yield f"A move under user control, in {megabytes:g} MB", costs
+
+    keys = np.random.default_rng(workloads.SEED).random(5 * 10**6)
+    few, many = seconds(*[(lambda n: np.argsort(keys[:n]), len(keys) // k) for k in (10, 1)])
+    yield "Ten times the size: NumPy's sort of the jobs that PS holds", f"{many / few:.1f} times"
 
 
 def rules() -> Iterator[Row]:

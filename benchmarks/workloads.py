@@ -75,31 +75,20 @@ def piled(runs: int, *, tool: str = "ours", n: int = 1000) -> Any:
     return balancing.plain.balancing_times(None, lists, runs=runs, seed=SEED, **options)
 
 
-def bare_moves(n: int) -> Callable[[int], None]:
-    """Only the memory accesses of `piled`, for a number of runs, with every choice drawn before.
-
-    A move reads and clears a slot of the pile, updates a resource's row of 32 bytes, and writes a
-    slot of its stack. No access decides a branch, so the processor overlaps all that it can.
-    """
-    rng, tasks = np.random.default_rng(SEED), 9 * n // 2
-    # A round takes one task in fifty, from the bottom up.
-    slots = np.argsort(rng.geometric(1 / 50, tasks), kind="stable").astype(np.int32)
-    targets = rng.integers(n, size=tasks, dtype=np.int32)
-
-    def work(runs: int) -> None:
-        rows, stacks = np.zeros((n, 8), np.int32), np.zeros((n, 8), np.int16)
-        for _ in range(runs):
-            _move(slots, targets, np.ones(tasks, np.int16), rows, stacks)
-
-    return work
+def chain(megabytes: float) -> Callable[[int], int]:
+    """Reads at random places in this much memory, each of which waits for the one before."""
+    order = np.random.default_rng(SEED).permutation(int(megabytes * 1e6 / 4))
+    links = np.empty(len(order), np.int32)
+    links[order] = np.roll(order, 1)
+    return lambda reads: _follow(links, reads)
 
 
 @numba.njit
-def _move(slots: Any, targets: Any, pile: Any, rows: Any, stacks: Any) -> None:
-    for move, target in enumerate(targets):
-        stacks[target, rows[target, 0] % 8] = pile[slots[move]]
-        pile[slots[move]] = 0
-        rows[target, 0] += 1
+def _follow(links: Any, reads: int) -> int:
+    place = 0
+    for _ in range(reads):
+        place = links[place]
+    return place
 
 
 def piled_on_star(tasks: int) -> Any:
