@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from decimal import Decimal
 from functools import partial
 from itertools import repeat
+from operator import itemgetter
 from typing import Any, NoReturn
 
 Rule = Callable[..., Any]
@@ -62,11 +63,17 @@ class Asker:
         self.defaults = {p.name: p.default for p in named if p.name not in self.wants}
         self._tuples: bool | None = None  # Whether its keys are tuples, once it has given one.
         self._call = _taking_values(rule, parameters, self.wants)
+        # An itemgetter is quicker, but gives a tuple only for two names or more.
+        self._values: Callable[[Facts], Sequence[Any]] = (
+            itemgetter(*self.wants)
+            if len(self.wants) > 1
+            else lambda facts: [facts[name] for name in self.wants]
+        )
 
     def __call__(self, facts: Facts) -> Any:
         """The rule's answer about one job."""
         try:
-            answer = self._call(*map(facts.__getitem__, self.wants))
+            answer = self._call(*self._values(facts))
         except Exception as error:
             self.refuse(facts, f"raised {error!r}", error)
         # The usual answer takes a short cut. Only NaN differs from itself.
