@@ -120,6 +120,15 @@ def test_trouble_appears_in_the_page_as_text_and_the_watch_goes_on(book, address
     is_clear(page)
 
 
+def test_a_new_box_takes_its_number_and_the_download_follows(book, address, page):
+    page.goto(f"{address}book/long.html", **PATIENCE)
+    write_page(book, CHECK, CONTROL, prose="```{exercise}\n:label: toy-first\nThink.\n```")
+    append(book / "book/long.md", "\n```{exercise} The last\n:label: toy-last\nRest.\n```\n")
+    shows(page, "#toy-last", "Exercise 3")
+    page.goto(address + PAGE.replace(".ipynb", ".html"), **PATIENCE)
+    assert "> **Exercise 1**" in page.request.get(f"{address}_sources/{PAGE}").text()
+
+
 def test_a_new_page_joins_the_contents(book, address, page):
     page.goto(f"{address}book/home.html", **PATIENCE)
     (book / "book/more.md").write_text("# One more page\n")

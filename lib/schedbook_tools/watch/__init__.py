@@ -1,5 +1,6 @@
 """`schedbook serve --watch`: a draft of the site that follows the sources as they are saved."""
 
+import logging
 import os
 import threading
 from pathlib import Path
@@ -10,6 +11,8 @@ from filelock import FileLock, Timeout
 from schedbook._core.source import PACKAGE
 from schedbook_tools import serving
 from schedbook_tools.book import Book
+
+logging.getLogger("watchfiles").setLevel(logging.ERROR)  # A theme would have it log every save.
 
 
 def watch(book: Book, port: int) -> None:

@@ -54,6 +54,11 @@ class Draft:
             except Exception as error:
                 return [str(error)]
 
+    def write_downloads(self) -> None:
+        with self._lock:
+            if self.renderer:
+                self.renderer.write_downloads()
+
     def _execute(self) -> None:
         inputs = {name: self._inputs_of(name) for name in self.book.notebooks()}
         names = [name for name in inputs if inputs[name] != self._inputs.get(name)]

@@ -28,6 +28,8 @@ def handler_of(draft: Draft) -> type[Quiet]:
                 state = html.escape(json.dumps([version, problems]))
                 self.answer("text/html", f'{page}<script data-state="{state}">{_SCRIPT}</script>')
             else:
+                if path.suffix == ".ipynb":
+                    draft.write_downloads()
                 super().do_GET()
 
         def answer(self, kind: str, text: str) -> None:
