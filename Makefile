@@ -3,7 +3,7 @@ PROFILE ?= quick
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: book first pdf test bench mutants record seeds versions lint serve watch lab pins
+.PHONY: book first pdf test bench bench-build mutants record seeds versions lint serve watch lab pins
 
 book: $(READY)
 	$(BIN)/schedbook build --profile $(PROFILE)
@@ -20,6 +20,9 @@ test: $(READY)
 # An empty cache, so that compilation is timed too.
 bench: $(READY)
 	XDG_CACHE_HOME=$$(mktemp -d) $(BIN)/python -m benchmarks
+
+bench-build: $(READY)
+	$(BIN)/python -m benchmarks.authoring
 
 mutants: $(READY)
 	$(BIN)/python -m audit.mutants
