@@ -3,6 +3,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
+import schedbook_tools  # noqa: F401 (First, as it makes nbformat quick to import.)
 from schedbook._core.source import PACKAGE
 
 # Compiling a kernel can fall inside the first example, so there is no deadline.

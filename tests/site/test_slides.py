@@ -1,4 +1,5 @@
 import re
+from itertools import takewhile
 
 import pytest
 from playwright.sync_api import expect
@@ -148,6 +149,7 @@ def test_a_deck_prints_one_slide_to_a_page(visit, query):
 
 @pytest.mark.parametrize("path", DECKS)
 def test_a_refutation_carries_its_caveat(site, path):
-    for verdict in parsed(site / path).select(".verdict"):
-        refutes = any(claim.span.text == "false" for claim in verdict.select(".claim"))
-        assert "the version of record" in verdict.text or not refutes
+    for claim in parsed(site / path).select(".verdict .claim"):
+        own = takewhile(lambda row: "claim" not in row["class"], claim.find_next_siblings("p"))
+        caveats = sum(row.text.count("the version of record") for row in own)
+        assert caveats == 1 or claim.span.text != "false"

@@ -3,6 +3,7 @@
 import logging
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import watchfiles
@@ -52,12 +53,8 @@ def _follow(book: Book, port: int) -> None:
     print(f"The draft is at http://127.0.0.1:{port}/ until you press Ctrl-C.", flush=True)
     folders = [book.root / name for name in ("book", "notebooks", "profiles")]
     # The first turn comes by a timeout, once the watcher would notice a save made during it.
-    turns = watchfiles.watch(
-        *filter(Path.is_dir, folders),
-        rust_timeout=200,
-        yield_on_timeout=True,
-        raise_interrupt=False,
-    )
-    for turn, changes in enumerate(turns):
-        if changes or not turn:
-            draft.update()
+    turns = watchfiles.watch(*filter(Path.is_dir, folders), rust_timeout=200, yield_on_timeout=True)
+    with suppress(KeyboardInterrupt):
+        for turn, changes in enumerate(turns):
+            if changes or not turn:
+                draft.update()
