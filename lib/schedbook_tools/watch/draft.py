@@ -17,7 +17,7 @@ class Draft:
 
     def __init__(self, book: Book) -> None:
         self.book, self.site = book, book.output / "watch" / "_build" / "html"
-        self.version, self.notices = time.time(), ["Starting. The first render takes a minute."]
+        self.version, self.notices = time.time(), ["Starting, which can take minutes at first."]
         self.renderer: Renderer | None = None
         self._lock = threading.Lock()
         self._inputs: dict[str, list[bytes]] = {}

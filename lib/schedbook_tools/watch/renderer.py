@@ -16,7 +16,7 @@ from schedbook_tools.site import extension, limits, outline, render, staging
 class Renderer:
     def __init__(self, files: Mapping[str, bytes], staged: Path) -> None:
         """Render the whole site once, for its search, its styles and its scripts."""
-        basis = render.digest({name: files[name] for name in ("_toc.yml", "_config.yml")})
+        basis = render.digest({})  # Sphinx notices any change but one to our own code.
         if not render.take_stamp(staged, basis):
             shutil.rmtree(staged, ignore_errors=True)
         staging.write(files, staged)
