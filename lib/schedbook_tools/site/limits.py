@@ -74,8 +74,8 @@ def overview(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
     for part, limits in groupby(firsts, lambda limit: doctree.part_of(app.env, limit.claim)):
         rows.append([[doctree.paragraph("", lead=part)], [], [], [], []])
         rows += [_overview_row(app, page, limit) for limit in limits]
-    header = ["Claim", "Predicted", "Measured", "Ruled out", "Followed"]
-    table = doctree.table(header, rows, widths=[25, 20, 21, 19, 15])
+    header = ["Claim", "Predicted", "Measured", "Ruled out", "Followed (recorded)"]
+    table = doctree.table(header, rows, widths=[30, 16, 19, 18, 17])
     table["classes"].append("sb-overview")
     return [table] if rows else []
 
@@ -83,15 +83,14 @@ def overview(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
 def _overview_row(app: Sphinx, page: str, limit: Limit) -> list[list[nodes.paragraph]]:
     ladder, title = limit.ladder, doctree.inline(limit.claim["title"])
     link = nodes.paragraph("", "", make_refnode(app.builder, page, page, limit.anchor, title))
-    far = [f"recorded to {written(limit.far['sizes'][-1])}"] if limit.far else []
+    far = f" ({written(limit.far['sizes'][-1])})" if limit.far else ""
     texts = [
-        [limit.predicted()],
-        [ladder["measured"]],
-        [_name_of(rival) for rival in limit.rivals],
-        [f"${ladder['variable']}$ to {written(ladder['sizes'][-1])}", *far],
+        limit.predicted(),
+        ladder["measured"].partition(" [")[0],  # Its interval is beside the plot.
+        "; ".join(map(_name_of, limit.rivals)),
+        f"${ladder['variable']}$ to {written(ladder['sizes'][-1])}{far}",
     ]
-    cells = ([doctree.paragraph(text) for text in cell] for cell in texts)
-    return [[link, doctree.small(ladder["quantity"])], *cells]
+    return [[link, doctree.small(ladder["quantity"])], *([doctree.paragraph(t)] for t in texts)]
 
 
 def row(app: Sphinx, page: str, limit: Limit) -> nodes.container:

@@ -68,7 +68,7 @@ def serves_as_many(
     rival = Ladder("N", means.index, means.theirs.tolist(), quantity="Fraction served")
     ours = means.ours.to_numpy()
     finding = pathwise(runs.ours >= runs.theirs, least=40, witness=witness)
-    measured = f"top rung: {ours[-1]:.3f}, against the rival's {rival.values[-1]:.3f}"
+    measured = f"top rung: {ours[-1]:.3f}, and the policy copied {rival.values[-1]:.3f}"
     return rival.judged(finding, rate=name, measured=measured, curve=ours)
 
 
