@@ -65,16 +65,19 @@ class Book:
         """An objection to each listed claim whose notebook the book leaves out."""
         names = self.notebooks()
         return [
-            f"{notebook}: {id}: the notebook of this claim is not in _toc.yml"
+            f"{notebook}: {id}: book/claims.csv gives it this notebook, which is not in _toc.yml"
             for id, notebook in self.listed_claims().items()
             if notebook not in names
         ]
 
     def profile(self, profile: str, notebook: str) -> dict[str, Any]:
         """The parameters that a profile sets for a notebook. `quick` is the defaults."""
-        within = Path(*Path(notebook).parts[1:]).with_suffix(".yaml")
-        path = self.root / "profiles" / profile / within
+        path = self.profile_file(profile, notebook)
         return read_yaml(path) if path.is_file() else {}
+
+    def profile_file(self, profile: str, notebook: str) -> Path:
+        within = Path(*Path(notebook).parts[1:]).with_suffix(".yaml")
+        return self.root / "profiles" / profile / within
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

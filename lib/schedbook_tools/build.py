@@ -87,7 +87,7 @@ def judged(
     book: Book, names: Sequence[str], settings: Settings
 ) -> tuple[dict[str, Execution], list[str]]:
     """Execute the named notebooks, and list the objections to them."""
-    jobs = {name: _job(book, name, settings) for name in names}
+    jobs = {name: job_of(book, name, settings) for name in names}
     executions = execute_changed(jobs, book.output, settings.resources)
     for execution in executions.values():
         execution.notebook.metadata["schedbook"] = {"profile": settings.profile}
@@ -100,7 +100,7 @@ def judged(
     return executions, problems
 
 
-def _job(book: Book, name: str, settings: Settings) -> Job:
+def job_of(book: Book, name: str, settings: Settings) -> Job:
     source = notebooks.read(book.root / name)
     given: dict[str, Any] = book.profile(settings.profile, name)
     if settings.seed is not None:
@@ -108,4 +108,5 @@ def _job(book: Book, name: str, settings: Settings) -> Job:
     try:
         return Job(source, notebooks.checked_parameters(source, given), (book.root / name).parent)
     except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
+        origin = book.profile_file(settings.profile, name)
+        raise ValueError(f"{name}{f', with {origin}' * origin.is_file()}: {error}") from None

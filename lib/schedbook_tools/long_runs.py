@@ -11,7 +11,7 @@ from schedbook._core.display import Record
 from schedbook.runs.workers import in_new_processes
 from schedbook_tools import notebooks
 from schedbook_tools.book import Book
-from schedbook_tools.build import Refused
+from schedbook_tools.build import Refused, Settings, job_of
 from schedbook_tools.execution import ledger, record
 from schedbook_tools.execution.one_notebook import Resources, execute
 
@@ -23,8 +23,10 @@ def record_runs(book: Book, names: Sequence[str], workers: int | None) -> Iterat
     """
     profiled = [name for name in book.notebooks() if book.profile("full", name)]
     runs = {name: run for name, run in record.read(book.root).items() if name in profiled}
-    if unfit := [name for name in names if name not in profiled]:
-        raise ValueError(f"{unfit[0]} has no `full` profile, or is not in _toc.yml")
+    for name in set(names) - set(profiled):
+        if name not in book.notebooks():
+            raise ValueError(f"{name} is not in _toc.yml")
+        raise ValueError(f"{name} has no profile in {book.profile_file('full', name)}")
     names = names or [
         name
         for name in profiled
@@ -43,11 +45,9 @@ def record_runs(book: Book, names: Sequence[str], workers: int | None) -> Iterat
 
 
 def _long_run(book: Book, name: str) -> tuple[str, Record, list[str]]:
-    source = notebooks.read(book.root / name)
+    source, parameters, folder = job_of(book, name, Settings("full"))
     code, before = record.code_of(book.root / name), _cpu_of_children()
-    parameters = notebooks.checked_parameters(source, book.profile("full", name))
     # With no store nothing is resumed, so the CPU time is that of the whole run.
-    folder = (book.root / name).parent
     run = execute(
         source, parameters, Resources(workers=1), name=name, progress=False, folder=folder
     )

@@ -129,11 +129,15 @@ def test_a_new_box_takes_its_number_and_the_download_follows(book, address, page
     assert "> **Exercise 1**" in page.request.get(f"{address}_sources/{PAGE}").text()
 
 
-def test_a_new_page_joins_the_contents(book, address, page):
+def test_a_page_joins_the_contents_and_leaves_them(book, address, page):
     page.goto(f"{address}book/home.html", **PATIENCE)
     (book / "book/more.md").write_text("# One more page\n")
     append(book / "_toc.yml", "- file: book/more\n")
     shows(page, ".bd-docs-nav", "One more page")
+    page.goto(f"{address}book/more.html", **PATIENCE)
+    contents = book / "_toc.yml"
+    contents.write_text(contents.read_text().replace("- file: book/more\n", ""))
+    shows(page, "body", "This page is not ready")
 
 
 def test_only_the_loopback_address_answers(address):

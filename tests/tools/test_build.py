@@ -237,12 +237,20 @@ def test_a_kernels_own_console_is_shown_only_if_it_dies(book):
     assert '"42\\n"' in (book / "out.failed.ipynb").read_text("utf-8")
 
 
-def test_a_quoted_number_is_shown_as_it_was_written(book):
+def test_quoted_numbers_and_formulas_are_shown_as_they_were_written(book):
     quotes = "from schedbook import plots\nplots.quote('many', '5,600')\nplots.quote('few', '1.50')"
-    write_page(book, CHECK, CONTROL, quotes, prose="From {glue:text}`few` to {glue:text}`many`.")
+    prose = "From {glue:text}`few` to {glue:text}`many`.\n$$a_1 < b_1$$\nThen $c$."
+    write_page(book, CHECK, CONTROL, quotes, prose=prose)
     assert command(book, "schedbook", "build").returncode == 0
     text = re.sub("<.*?>", "", article(book, PAGE.replace(".ipynb", ".html")))
     assert "From 1.50 to 5,600." in text
+    assert r"\[a_1 &lt; b_1\]" in text
+    assert "$" not in text
+
+
+def test_a_warning_names_its_cell(tmp_path):
+    log = f"{tmp_path}{os.sep}a.ipynb:120010: WARNING: Lost."
+    assert render.warnings_in(log, tmp_path) == ["a.ipynb, cell 12, line 10: WARNING: Lost."]
 
 
 def test_two_pages_may_list_one_shared_class_as_released_books_do(book):

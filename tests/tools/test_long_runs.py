@@ -33,7 +33,7 @@ def test_far_rungs_are_shown_until_their_code_changes(book):
     assert run["cpu_seconds"] > 0
 
     home = built_home(book)
-    assert "to 1,000 (500,000)" in home.select_one(".sb-overview").text
+    assert home.select(".sb-overview td")[-1].text == "500,000"
     assert "Recorded" in (book / "_build/html/book" / home.img["src"]).read_text("utf-8")
 
     write_page(book, LADDER.replace("n * n", "2 * n * n"))

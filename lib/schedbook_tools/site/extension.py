@@ -52,6 +52,11 @@ def detach_exercises(app: Sphinx, document: nodes.document) -> None:
                 node.document = None
 
 
+def read_math_as_jupyter_does(app: Sphinx, config: Config) -> None:
+    """Otherwise $$ needs blank lines around it, and without them is garbled in silence."""
+    config.myst_dmath_double_inline = True
+
+
 def offer_launch_buttons(app: Sphinx, config: Config) -> None:
     """Binder and Colab open a public repository, so their buttons wait for its address."""
     options = config.html_theme_options
@@ -118,6 +123,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_transform(FoldSolutionCode)
     app.add_transform(SetUpLast)
     app.add_post_transform(PrintLayout)
+    app.connect("config-inited", read_math_as_jupyter_does)
     app.connect("config-inited", offer_launch_buttons)
     app.connect("doctree-read", state_profile_and_seed)
     app.connect("doctree-read", detach_exercises, priority=900)

@@ -72,10 +72,10 @@ def overview(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
     rows: list[list[list[nodes.paragraph]]] = []
     firsts = [limit for claim in claims for limit in limits_of(app, claim)[:1]]
     for part, limits in groupby(firsts, lambda limit: doctree.part_of(app.env, limit.claim)):
-        rows.append([[doctree.paragraph("", lead=part)], [], [], [], []])
+        rows.append([[doctree.paragraph("", lead=part)], [], [], [], [], []])
         rows += [_overview_row(app, page, limit) for limit in limits]
-    header = ["Claim", "Predicted", "Measured", "Ruled out", "Followed (recorded)"]
-    table = doctree.table(header, rows, widths=[30, 16, 19, 18, 17])
+    header = ["Claim", "Predicted", "Measured", "Ruled out", "Followed", "Recorded"]
+    table = doctree.table(header, rows, widths=[27, 16, 18, 17, 13, 9])
     table["classes"].append("sb-overview")
     return [table] if rows else []
 
@@ -83,12 +83,12 @@ def overview(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
 def _overview_row(app: Sphinx, page: str, limit: Limit) -> list[list[nodes.paragraph]]:
     ladder, title = limit.ladder, doctree.inline(limit.claim["title"])
     link = nodes.paragraph("", "", make_refnode(app.builder, page, page, limit.anchor, title))
-    far = f" ({written(limit.far['sizes'][-1])})" if limit.far else ""
     texts = [
         limit.predicted(),
         ladder["measured"].partition(" [")[0],  # Its interval is beside the plot.
         "; ".join(map(_name_of, limit.rivals)),
-        f"${ladder['variable']}$ to {written(ladder['sizes'][-1])}{far}",
+        f"${ladder['variable']}$ to {written(ladder['sizes'][-1])}",
+        written(limit.far["sizes"][-1]) if limit.far else "",
     ]
     return [[link, doctree.small(ladder["quantity"])], *([doctree.paragraph(t)] for t in texts)]
 

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import re
 import shutil
 from collections.abc import Mapping
 from contextlib import redirect_stderr
@@ -17,6 +18,7 @@ from schedbook_tools.execution.changed_notebooks import installed_versions
 from schedbook_tools.site import outline, staging
 
 STAMP = ".sources"
+_IN_A_CELL = re.compile(r"\.ipynb:(\d+?)(?=\d{4}:)0*(\d+):")  # MyST-NB counts 10,000 lines a cell.
 
 # Taken on import, since a later edit is not in the code that renders.
 _CODE = fingerprint(
@@ -106,7 +108,8 @@ def overrides(staged: Path) -> dict[str, object]:
 
 def warnings_in(log: str, staged: Path) -> list[str]:
     lines = strip_colors(log).replace(f"{staged}{os.sep}", "").splitlines()
-    return [line for line in lines if "WARNING" in line or "ERROR" in line]
+    warnings = (line for line in lines if "WARNING" in line or "ERROR" in line)
+    return [_IN_A_CELL.sub(r".ipynb, cell \1, line \2:", line) for line in warnings]
 
 
 def replace_folder(new: Path, site: Path) -> None:

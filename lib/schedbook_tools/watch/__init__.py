@@ -13,7 +13,7 @@ from schedbook._core.source import PACKAGE
 from schedbook_tools import serving
 from schedbook_tools.book import Book
 
-logging.getLogger("watchfiles").setLevel(logging.ERROR)  # A theme would have it log every save.
+logging.disable(logging.INFO)  # A theme would have the libraries log every step.
 
 
 def watch(book: Book, port: int) -> None:

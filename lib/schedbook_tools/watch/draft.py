@@ -11,6 +11,8 @@ from schedbook_tools.book import Book
 from schedbook_tools.site import staging
 from schedbook_tools.watch.renderer import Renderer
 
+_READY = "The draft is up to date. The links of a page or a deck are checked when you open it."
+
 
 class Draft:
     """`version` changes when open pages should reload, and `notices` are shown on all of them."""
@@ -40,7 +42,7 @@ class Draft:
             changed, problems = [], [str(error)]
         notices = problems + [line for lines in self._objections.values() for line in lines]
         if changed or notices != self.notices:
-            print("\n".join(notices) or "The draft is up to date.", flush=True)
+            print("\n".join(notices) or _READY, flush=True)
         self.version, self.notices = time.time() if changed else self.version, notices
 
     def render(self, page: str) -> list[str]:

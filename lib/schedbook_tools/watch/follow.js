@@ -25,7 +25,7 @@
       sessionStorage.setItem(`scroll ${location.pathname}`, scrollY);
       return location.reload();
     }
-    const text = [...problems, ...notices].join("\n");
+    const text = [...notices, ...problems].join("\n");
     if (banner.textContent !== text) banner.textContent = text;
     banner.hidden = !text;
     setTimeout(follow, 150);

@@ -24,7 +24,7 @@ def handler_of(draft: Draft) -> type[Quiet]:
             elif path.suffix == ".html":
                 version = draft.version  # First, so that a save during the render reloads again.
                 problems = draft.render(path.relative_to(draft.site).with_suffix("").as_posix())
-                page = path.read_text("utf-8") if path.is_file() else "<p>No such page, so far."
+                page = path.read_text("utf-8") if path.is_file() else "<p>This page is not ready."
                 state = html.escape(json.dumps([version, problems]))
                 self.answer("text/html", f'{page}<script data-state="{state}">{_SCRIPT}</script>')
             else:

@@ -20,6 +20,7 @@ class Renderer:
         if not render.take_stamp(staged, basis):
             shutil.rmtree(staged, ignore_errors=True)
         staging.write(files, staged)
+        print("Rendering the draft", flush=True)
         config, _ = get_final_config(
             user_yaml=staged / "_config.yml", cli_config=render.overrides(staged), sourcedir=staged
         )
@@ -36,6 +37,8 @@ class Renderer:
         app, environment = self._app, self._app.env
         builder: Any = app.builder
         if page not in environment.found_docs:
+            if page.startswith(("book/", "notebooks/")):  # It has left the contents.
+                Path(app.outdir, f"{page}.html").unlink(missing_ok=True)
             return []
         self._log.seek(0)
         self._log.truncate()
