@@ -99,9 +99,10 @@ def row(app: Sphinx, page: str, limit: Limit) -> nodes.container:
     how = "simulated" if check["method"] in ("simulation", "pathwise") else "computed"
     facts = [
         doctree.paragraph(check["name"], classes=["sb-limit-name"]),
+        doctree.paragraph(ladder["quantity"], lead="Quantity"),
         doctree.paragraph(f"{followed}, {how} at {len(ladder['sizes'])} sizes", lead="Followed"),
         doctree.paragraph(limit.predicted(), lead="Predicted"),
-        doctree.paragraph(ladder["measured"], lead="Measured"),
+        doctree.paragraph(ladder["measured"] + _allowed(check), lead="Measured"),
         *(doctree.paragraph(_verdict_on(test, ladder), lead="Ruled out") for test in limit.rivals),
     ]
     if far:
@@ -124,6 +125,13 @@ def row(app: Sphinx, page: str, limit: Limit) -> nodes.container:
     )
     parts = [nodes.raw("", markup, format="html"), nodes.container("", *facts)]
     return nodes.container("", *parts, classes=["sb-limit"], ids=[limit.anchor])
+
+
+def _allowed(check: Record) -> str:
+    low, high = check.get("band") or (None, None)
+    if check["refutation"] or low is None or high is None:
+        return ""
+    return f", in a band from {low:.4g} to {high:.4g}"
 
 
 def _name_of(rival: Record) -> str:

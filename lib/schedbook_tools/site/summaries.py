@@ -115,15 +115,17 @@ def _errata(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
 
 def _limits(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
     blocks: list[nodes.Node] = []
-    first_shown: dict[str, str] = {}
+    first_shown: dict[str, limits.Limit] = {}
     for claim in claims:
         rows: list[nodes.Element] = []
         for limit in limits.limits_of(app, claim):
-            owner = first_shown.setdefault(repr(limit.ladder), claim["title"])
-            if owner == claim["title"]:
+            first = first_shown.setdefault(repr(limit.ladder), limit)
+            if first.claim is claim:
                 rows.append(limits.row(app, page, limit))
             else:
-                rows.append(doctree.paragraph(f"The ladder of {owner} serves here too."))
+                words = doctree.inline(f"The ladder of {first.claim['title']} serves here too.")
+                link = make_refnode(app.builder, page, page, first.anchor, words)
+                rows.append(nodes.paragraph("", "", link))
                 rows[-1]["ids"].append(limit.anchor)
         if rows:
             heading = _link_to_card(app, page, claim)
