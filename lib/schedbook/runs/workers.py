@@ -3,7 +3,7 @@
 import os
 import pickle
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -51,14 +51,18 @@ def run_locally(
 
 
 def in_new_processes(
-    function: Callable[[Any], Result], items: Iterable[Any], workers: int, **start: Any
+    function: Callable[[Any], Result],
+    items: Iterable[Any],
+    workers: int,
+    defaults: Mapping[str, str] = {},
+    **start: Any,
 ) -> Iterator[Result]:
     """Yield the results as they come, from processes that begin and end with this call.
 
     So each has the environment, the working folder and the modules of this moment.
     """
     share = str(max(1, joblib.cpu_count() // workers))
-    threads = {f"{name}_NUM_THREADS": share for name in _THREADS}
+    threads = {f"{name}_NUM_THREADS": share for name in _THREADS} | dict(defaults)
     limits = {name: value for name, value in threads.items() if name not in os.environ}
     pool = loky.ProcessPoolExecutor(workers, timeout=_IDLE_SECONDS, env=limits, **start)
     try:

@@ -22,8 +22,11 @@ from schedbook._core.source import fingerprint
 from schedbook.runs.sweeps import REUSED
 from schedbook.runs.workers import in_new_processes
 from schedbook_tools import notebooks
-from schedbook_tools.execution.one_notebook import Execution, Resources, execute
+from schedbook_tools.execution.kernels import CAN_FORK
+from schedbook_tools.execution.one_notebook import KEEP_MEMORY, Execution, Resources, execute
 from schedbook_tools.execution.self_contained import way_out
+
+_FORKS_THAT_PAY = 3  # For a worker, whose fork server imports more than any one notebook does.
 
 
 class Job(NamedTuple):
@@ -50,8 +53,12 @@ def execute_changed(
     cores = resources.workers or joblib.cpu_count()
     at_once = max(1, min(cores, len(stale)))
     share = replace(resources, workers=cores // at_once, store=resources.store or output / "sweeps")
-    work, items = partial(_timed, share), [(name, jobs[name]) for name in stale]
-    finished = in_new_processes(work, items, at_once) if at_once > 1 else map(work, items)
+    # Only a self-contained notebook cannot tell a forked kernel from a fresh one.
+    forking = CAN_FORK and len(stale) >= _FORKS_THAT_PAY * at_once
+    items = [(name, jobs[name], forking and not ways_out[name]) for name in stale]
+    work = partial(_timed, share)
+    alone = at_once == 1 and not forking
+    finished = map(work, items) if alone else in_new_processes(work, items, at_once, KEEP_MEMORY)
     for number, (name, execution, seconds) in enumerate(finished, start=1):
         done[name] = execution
         # A warning may come from the machine or the cluster, and be gone the next time.
@@ -92,9 +99,11 @@ def _kept(path: Path) -> Execution | None:
     return None
 
 
-def _timed(resources: Resources, item: tuple[str, Job]) -> tuple[str, Execution, float]:
-    started, (name, (source, parameters, folder)) = time.monotonic(), item
-    execution = execute(source, parameters, resources, name=name, folder=folder, progress=False)
+def _timed(resources: Resources, item: tuple[str, Job, bool]) -> tuple[str, Execution, float]:
+    started, (name, (source, parameters, folder), forked) = time.monotonic(), item
+    execution = execute(
+        source, parameters, resources, name=name, folder=folder, progress=False, forked=forked
+    )
     return name, execution, time.monotonic() - started
 
 

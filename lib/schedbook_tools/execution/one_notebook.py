@@ -6,21 +6,19 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import papermill
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
 from schedbook.runs.store import RUN, discard
 from schedbook_tools import notebooks
+from schedbook_tools.execution import kernels
 
-_LONGEST_SOCKET_FOLDER = 90  # A socket's whole path must fit in 103 bytes.
 # Otherwise glibc hands each large array back to the system, and the next run pays for fresh pages.
-_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
 # Imports make many objects, which Python would keep scanning, and scan again as the kernel exits.
 _SPARE_THE_COLLECTOR = (
     "import atexit, gc; gc.set_threshold(100_000); _ = atexit.register(gc.freeze)"
@@ -56,6 +54,7 @@ def execute(
     name: str,
     folder: Path | None,
     progress: bool,
+    forked: bool = False,
 ) -> Execution:
     """Run a notebook in `folder`. If a cell raises, the result holds the cells so far and says why.
 
@@ -66,28 +65,12 @@ def execute(
     run = hashlib.sha256(repr((name, sorted(parameters.items()))).encode()).hexdigest()[:20]
     bars = progress and sys.stderr.isatty()
     quiet = {} if bars else {"TQDM_DISABLE": "1"}
-    environment = _KEEP_MEMORY | resources.environment() | quiet | {RUN: run}
-
-    class OwnPython(AsyncKernelManager):
-        def __init__(self, **options: Any) -> None:
-            # Kernels that start together can pick the same TCP port. A socket file is their own.
-            if os.name == "posix" and len(os.fsencode(scratch)) <= _LONGEST_SOCKET_FOLDER:
-                options |= {"transport": "ipc", "ip": str(Path(scratch, "kernel"))}
-            super().__init__(**options)
-
-        def _kernel_spec_manager_default(self) -> KernelSpecManager:
-            # With no folders to search, "python3" can only mean this interpreter.
-            return KernelSpecManager(kernel_dirs=[])
-
-        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            options |= {"env": environment, "stderr": console, "cwd": folder}
-            await super().start_kernel(**options)
-
+    environment = KEEP_MEMORY | resources.environment() | quiet | {RUN: run}
     error = None
     # Cells' output goes to the notebook. The kernel's own console matters only if it dies, and
     # otherwise holds noise, such as a traceback from a race in ipykernel's shutdown.
-    with TemporaryDirectory() as scratch, TemporaryFile("w+", errors="replace") as console:
-        path = Path(scratch, "notebook.ipynb")
+    with TemporaryDirectory() as scratch:
+        path, console = Path(scratch, "notebook.ipynb"), Path(scratch, "console")
         path.write_bytes(notebooks.as_bytes(source))
         try:
             papermill.execute_notebook(
@@ -96,7 +79,7 @@ def execute(
                 parameters=dict(parameters),
                 kernel_name="python3",
                 language="python",
-                kernel_manager_class=OwnPython,
+                kernel_manager_class=kernels.manager(console, forked, env=environment, cwd=folder),
                 extra_arguments=[
                     "--log-level=CRITICAL",
                     "--HistoryManager.enabled=False",
@@ -113,8 +96,7 @@ def execute(
                 f"cell {raised.exec_count} ({first_line}) raised {raised.ename}: {raised.evalue}"
             )
         except RuntimeError as raised:
-            console.seek(0)
-            sys.stderr.write(console.read())
+            sys.stderr.write(console.read_text(errors="replace"))
             if not isinstance(raised, DeadKernelError):
                 raise
             error = "the kernel died: it was interrupted, or ran out of memory"

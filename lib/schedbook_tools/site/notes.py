@@ -3,14 +3,18 @@
 import shutil
 import subprocess
 import sys
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import SphinxDirective
 
 FOLDER = "book/notes"
 _SECONDS = 300  # A script ends within a minute on a machine that has nothing else to do.
+
+_running: dict[bytes, Future[str]] = {}
 
 
 class ScriptDirective(SphinxDirective):
@@ -22,26 +26,40 @@ class ScriptDirective(SphinxDirective):
         self.env.note_dependency(str(script))
         if not script.is_file():
             raise self.error(f"there is no script {FOLDER}/{name}")
-        # Kept with Sphinx's state, so that an edit to the note's text does not wait for it.
-        kept, code = vars(self.env).setdefault("schedbook_printed", {}), script.read_bytes()
-        if code not in kept:
-            kept[code] = self.output_of(script)
+        kept, code = _printed(self.env), script.read_bytes()
+        try:
+            if code not in kept:
+                kept[code] = _running.pop(code).result() if code in _running else _output_of(script)
+        except subprocess.TimeoutExpired:
+            raise self.error(f"{name} did not end within {_SECONDS} seconds") from None
+        except subprocess.CalledProcessError as run:
+            raise self.error(f"{name} failed: {' '.join(run.stderr.splitlines()[-1:])}") from None
         address = "../" * self.env.docname.count("/") + f"notes/{name}"
         link = nodes.reference("", "", nodes.literal("", name), refuri=address)
         words = [nodes.Text("The script "), link, nodes.Text(" prints:")]
         printed = nodes.literal_block(kept[code], kept[code], language="text", classes=["sb-ran"])
         return [nodes.paragraph("", "", *words), printed]
 
-    def output_of(self, script: Path) -> str:
-        # With -I and -S it can import the standard library and nothing else.
-        command = [sys.executable, "-I", "-S", "-X", "utf8", str(script)]
-        try:
-            run = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=_SECONDS)
-        except subprocess.TimeoutExpired:
-            raise self.error(f"{script.name} did not end within {_SECONDS} seconds") from None
-        if run.returncode:
-            raise self.error(f"{script.name} failed: {' '.join(run.stderr.splitlines()[-1:])}")
-        return run.stdout
+
+def _printed(environment: BuildEnvironment) -> dict[bytes, str]:
+    """Kept with Sphinx's state, so that an edit to a note's text does not wait for its script."""
+    return vars(environment).setdefault("schedbook_printed", {})
+
+
+def _output_of(script: Path) -> str:
+    # With -I and -S it can import the standard library and nothing else.
+    command = [sys.executable, "-I", "-S", "-X", "utf8", str(script)]
+    return subprocess.check_output(
+        command, stderr=subprocess.PIPE, encoding="utf-8", timeout=_SECONDS
+    )
+
+
+def _start_scripts(app: Sphinx, environment: BuildEnvironment, pages: list[str]) -> None:
+    """The script that shares a note's name runs while Sphinx reads the other pages."""
+    pages.sort(key=lambda page: page.startswith(FOLDER))
+    for script in (Path(app.srcdir, f"{page}.py") for page in pages if page.startswith(FOLDER)):
+        if script.is_file() and (code := script.read_bytes()) not in _printed(environment):
+            _running[code] = ThreadPoolExecutor().submit(_output_of, script)
 
 
 def _publish(app: Sphinx, error: Exception | None) -> None:
@@ -55,4 +73,5 @@ def _publish(app: Sphinx, error: Exception | None) -> None:
 
 def connect(app: Sphinx) -> None:
     app.add_directive("script", ScriptDirective)
+    app.connect("env-before-read-docs", _start_scripts)
     app.connect("build-finished", _publish)
