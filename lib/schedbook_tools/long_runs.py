@@ -48,9 +48,7 @@ def _long_run(book: Book, name: str) -> tuple[str, Record, list[str]]:
     source, parameters, folder = job_of(book, name, Settings("full"))
     code, before = record.code_of(book.root / name), _cpu_of_children()
     # With no store nothing is resumed, so the CPU time is that of the whole run.
-    run = execute(
-        source, parameters, Resources(workers=1), name=name, progress=False, folder=folder
-    )
+    run = execute(source, parameters, Resources(workers=1), name=name, folder=folder)
     ladders = {
         title: {field: _rounded(check["ladder"][field]) for field in record.KEPT}
         for claim in ledger.claims_in(notebooks.records(run.notebook), name)

@@ -39,7 +39,8 @@ def run_in_ticks(
 
     `plain` is the model, and `constants` are facts that are the same for all jobs, in that unit.
     """
-    if isinstance(rule, str) or ticks == 1 or not is_own(rule, plain.RULES):
+    # The book's rules need no unit, and a wrapper would hide them from their kernels.
+    if isinstance(rule, str) or ticks == 1 or not is_own(getattr(rule, "func", rule), plain.RULES):
         return replay(policy=rule)
     ask = Asker(rule, plain.FACTS, plain.WORDS)
 

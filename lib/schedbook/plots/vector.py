@@ -2,6 +2,7 @@
 
 import copy
 import io
+from functools import cache
 from typing import Any
 
 from matplotlib.backend_bases import FigureCanvasBase
@@ -14,7 +15,8 @@ from matplotlib.ticker import NullLocator
 from schedbook.plots.style import styled
 
 _POINTS, _PIXELS = 72, 200  # to the inch, for lines and for images
-_TYPESETTER = TextToPath()  # It remembers what it has parsed, such as the ticks of a log axis.
+_TYPESETTER: Any = TextToPath()  # It remembers the texts, such as ticks, that it has measured.
+_TYPESETTER.get_text_width_height_descent = cache(_TYPESETTER.get_text_width_height_descent)
 
 
 def svg_of(figure: Figure) -> str:

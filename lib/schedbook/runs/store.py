@@ -11,7 +11,6 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from schedbook._core.files import write_atomically
 from schedbook.runs.pieces import Row
 
 RUN = "SCHEDBOOK_RUN"
@@ -31,7 +30,7 @@ class Store:
         self._states[self._folder, self._name] = False
 
     def load(self, number: int) -> list[Row] | None:
-        """Return a piece's rows, or None if they are missing or damaged."""
+        """Return a piece's rows, or None if they are missing, cut short or damaged."""
         path = self._path(number)
         try:
             checksum, _, body = path.read_bytes().partition(b"\n")
@@ -41,7 +40,8 @@ class Store:
 
     def save(self, number: int, rows: list[Row]) -> None:
         path, body = self._path(number), json.dumps(rows).encode()
-        write_atomically(path, _checksum(path, body) + b"\n" + body)
+        self._folder.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(_checksum(path, body) + b"\n" + body)
 
     def clear(self) -> None:
         discard(self._folder, self._name)

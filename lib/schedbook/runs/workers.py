@@ -3,7 +3,7 @@
 import os
 import pickle
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,7 +21,6 @@ Result = TypeVar("Result")
 # Starting workers costs about this long, so a shorter sweep is quicker without them.
 _SECONDS_ALONE = 2.0
 _IDLE_SECONDS = 60  # after which the worker of a killed run ends itself
-_THREADS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 
 _work: Work  # in a worker, the one sweep that it serves
 
@@ -51,25 +50,25 @@ def run_locally(
 
 
 def in_new_processes(
-    function: Callable[[Any], Result],
-    items: Iterable[Any],
-    workers: int,
-    defaults: Mapping[str, str] = {},
-    **start: Any,
+    function: Callable[[Any], Result], items: Iterable[Any], workers: int, **start: Any
 ) -> Iterator[Result]:
     """Yield the results as they come, from processes that begin and end with this call.
 
     So each has the environment, the working folder and the modules of this moment.
     """
-    share = str(max(1, joblib.cpu_count() // workers))
-    threads = {f"{name}_NUM_THREADS": share for name in _THREADS} | dict(defaults)
-    limits = {name: value for name, value in threads.items() if name not in os.environ}
+    limits = thread_limits(max(1, joblib.cpu_count() // workers))
     pool = loky.ProcessPoolExecutor(workers, timeout=_IDLE_SECONDS, env=limits, **start)
     try:
         for future in loky.as_completed([pool.submit(function, item) for item in items]):
             yield future.result()
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def thread_limits(cores: int) -> dict[str, str]:
+    """The environment that keeps numerical libraries to so many cores, unless the user has one."""
+    names = (f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"))
+    return {name: os.environ.get(name, str(cores)) for name in names}
 
 
 def _receive(parcel: bytes) -> None:

@@ -5,12 +5,12 @@ import json
 import re
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from importlib import metadata
 from itertools import groupby, zip_longest
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,13 +20,12 @@ from nbformat import NotebookNode
 from schedbook._core.files import write_atomically
 from schedbook._core.source import fingerprint
 from schedbook.runs.sweeps import REUSED
-from schedbook.runs.workers import in_new_processes
 from schedbook_tools import notebooks
 from schedbook_tools.execution.kernels import CAN_FORK
-from schedbook_tools.execution.one_notebook import KEEP_MEMORY, Execution, Resources, execute
+from schedbook_tools.execution.one_notebook import Execution, Resources, execute
 from schedbook_tools.execution.self_contained import way_out
 
-_FORKS_THAT_PAY = 3  # For a worker, whose fork server imports more than any one notebook does.
+_FORKS_THAT_PAY = 4  # The fork server imports more than any one notebook does.
 
 
 class Job(NamedTuple):
@@ -50,16 +49,20 @@ def execute_changed(
     stale = _parts_in_turn([name for name in jobs if name not in done])
     print(f"Notebooks: {len(stale)} to execute, {len(done)} unchanged", flush=True)
 
+    # One more than the cores, since each kernel idles as it starts and stops.
     cores = resources.workers or joblib.cpu_count()
-    at_once = max(1, min(cores, len(stale)))
-    share = replace(resources, workers=cores // at_once, store=resources.store or output / "sweeps")
-    # Only a self-contained notebook cannot tell a forked kernel from a fresh one.
-    forking = CAN_FORK and len(stale) >= _FORKS_THAT_PAY * at_once
-    items = [(name, jobs[name], forking and not ways_out[name]) for name in stale]
-    work = partial(_timed, share)
-    alone = at_once == 1 and not forking
-    finished = map(work, items) if alone else in_new_processes(work, items, at_once, KEEP_MEMORY)
-    for number, (name, execution, seconds) in enumerate(finished, start=1):
+    at_once = max(1, min(resources.workers or cores + 1, len(stale)))
+    store = resources.store or output / "sweeps"
+    share = replace(resources, workers=max(1, cores // at_once), store=store)
+
+    def timed(name: str) -> tuple[str, Execution, float]:
+        # Only a self-contained notebook cannot tell a forked kernel from a fresh one.
+        forked = CAN_FORK and len(stale) >= _FORKS_THAT_PAY and not ways_out[name]
+        started, (source, parameters, folder) = time.monotonic(), jobs[name]
+        run = execute(source, parameters, share, name=name, folder=folder, forked=forked)
+        return name, run, time.monotonic() - started
+
+    for number, (name, execution, seconds) in enumerate(_in_threads(timed, stale, at_once), 1):
         done[name] = execution
         # A warning may come from the machine or the cluster, and be gone the next time.
         if name in paths and not (execution.error or notebooks.warnings(execution.notebook)):
@@ -99,12 +102,9 @@ def _kept(path: Path) -> Execution | None:
     return None
 
 
-def _timed(resources: Resources, item: tuple[str, Job, bool]) -> tuple[str, Execution, float]:
-    started, (name, (source, parameters, folder), forked) = time.monotonic(), item
-    execution = execute(
-        source, parameters, resources, name=name, folder=folder, progress=False, forked=forked
-    )
-    return name, execution, time.monotonic() - started
+def _in_threads(function: Callable[[str], Any], names: list[str], threads: int) -> Iterator[Any]:
+    with ThreadPool(threads) as pool:
+        yield from pool.imap_unordered(function, names)
 
 
 def _with_current_prose(execution: Execution, source: NotebookNode) -> Execution:

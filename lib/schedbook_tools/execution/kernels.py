@@ -12,7 +12,11 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_client.provisioning import LocalProvisioner
 
+from schedbook.runs.workers import thread_limits
+
 CAN_FORK = sys.platform == "linux"  # Apple's libraries do not survive it, and Windows has none.
+# Otherwise glibc hands each large array back to the system, and the next run pays for fresh pages.
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
 _LONGEST_SOCKET_FOLDER = 90  # A socket's whole path must fit in 103 bytes.
 
 
@@ -40,6 +44,7 @@ class _Forking(LocalProvisioner):
     """Forks the kernel from a server that lasts as long as this process, and runs no notebook."""
 
     async def launch_kernel(self, cmd: list[str], **options: Any) -> Any:
+        os.environ.update(KEEP_MEMORY | thread_limits(1))  # The server reads these as it starts.
         context: Any = multiprocessing.get_context("forkserver")
         context.set_forkserver_preload(["schedbook_tools.execution.preloaded"])
         start = cmd[cmd.index("-f") :], options["env"], options["cwd"], options["stderr"].name

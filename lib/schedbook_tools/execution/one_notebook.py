@@ -14,11 +14,10 @@ from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
 from schedbook.runs.store import RUN, discard
+from schedbook.runs.workers import thread_limits
 from schedbook_tools import notebooks
 from schedbook_tools.execution import kernels
 
-# Otherwise glibc hands each large array back to the system, and the next run pays for fresh pages.
-KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
 # Imports make many objects, which Python would keep scanning, and scan again as the kernel exits.
 _SPARE_THE_COLLECTOR = (
     "import atexit, gc; gc.set_threshold(100_000); _ = atexit.register(gc.freeze)"
@@ -37,7 +36,7 @@ class Resources:
         chosen = {
             f"SCHEDBOOK_{key.upper()}": str(value) for key, value in vars(self).items() if value
         }
-        return {**os.environ, **chosen}
+        return os.environ | chosen | (thread_limits(self.workers) if self.workers else {})
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ def execute(
     *,
     name: str,
     folder: Path | None,
-    progress: bool,
+    progress: bool = False,
     forked: bool = False,
 ) -> Execution:
     """Run a notebook in `folder`. If a cell raises, the result holds the cells so far and says why.
@@ -65,7 +64,7 @@ def execute(
     run = hashlib.sha256(repr((name, sorted(parameters.items()))).encode()).hexdigest()[:20]
     bars = progress and sys.stderr.isatty()
     quiet = {} if bars else {"TQDM_DISABLE": "1"}
-    environment = KEEP_MEMORY | resources.environment() | quiet | {RUN: run}
+    environment = kernels.KEEP_MEMORY | resources.environment() | quiet | {RUN: run}
     error = None
     # Cells' output goes to the notebook. The kernel's own console matters only if it dies, and
     # otherwise holds noise, such as a traceback from a race in ipykernel's shutdown.

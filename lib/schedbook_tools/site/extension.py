@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import joblib
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.environment import BuildEnvironment
 
 from schedbook._core.files import write_atomically
 from schedbook_tools import notebooks
@@ -20,6 +22,7 @@ from schedbook_tools.site import (
     limits,
     live,
     notes,
+    numbering,
     outline,
     reference,
     search,
@@ -28,6 +31,8 @@ from schedbook_tools.site import (
 from schedbook_tools.site.borrowed_plot import BorrowedPlot
 from schedbook_tools.site.page_layout import FoldSolutionCode, SetUpLast
 from schedbook_tools.site.print_layout import PrintLayout
+
+_PAGES_THAT_PAY = 20
 
 
 def state_profile_and_seed(app: Sphinx, document: nodes.document) -> None:
@@ -50,6 +55,12 @@ def detach_exercises(app: Sphinx, document: nodes.document) -> None:
             entry["node"] = entry["node"].deepcopy()
             for node in entry["node"].findall():
                 node.document = None
+
+
+def write_on_every_core(app: Sphinx, environment: BuildEnvironment) -> None:
+    """Reading stays in one process, since that is where the ledger and the outlines are kept."""
+    if app.config.schedbook_parallel and len(environment.found_docs) >= _PAGES_THAT_PAY:
+        app.parallel = joblib.cpu_count() + 1  # One of them only hands out the pages.
 
 
 def read_math_as_jupyter_does(app: Sphinx, config: Config) -> None:
@@ -114,9 +125,11 @@ def setup(app: Sphinx) -> dict[str, Any]:
         app.add_directive(name, summaries.SummaryDirective)
     app.add_directive("plot", BorrowedPlot)
     app.add_config_value("schedbook_caveats", {}, "env")
+    app.add_config_value("schedbook_parallel", False, "")
     gate.connect(app)
     live.connect(app)
     notes.connect(app)
+    numbering.connect(app)
     outline.connect(app)
     reference.connect(app)
     search.connect(app)
@@ -127,6 +140,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", offer_launch_buttons)
     app.connect("doctree-read", state_profile_and_seed)
     app.connect("doctree-read", detach_exercises, priority=900)
+    app.connect("env-updated", write_on_every_core)
     app.connect("env-updated", summaries.pages_with_summaries)
     app.connect("doctree-resolved", summaries.fill_summaries, priority=100)
     app.connect("html-page-context", drop_thebe, priority=900)

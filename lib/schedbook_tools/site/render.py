@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import json
 import os
 import re
 import shutil
@@ -42,7 +41,7 @@ def render_changes(files: Mapping[str, bytes], staged: Path) -> list[str]:
 
     Anything else is rendered whole. Sphinx forgets its warnings, so that includes a second try.
     """
-    basis = digest({name: _without_text(name, data) for name, data in files.items()}, staged)
+    basis = digest({name: staging.without_text(name, files[name]) for name in files}, staged)
     if kept := take_stamp(staged, basis):
         print("Rendering the edited pages", flush=True)
         staging.write(files, staged)
@@ -72,14 +71,6 @@ def render(files: Mapping[str, bytes], staged: Path, builder: str = "html") -> l
     return _jupyter_book(staged, builder)
 
 
-def _without_text(name: str, content: bytes) -> bytes:
-    if name.endswith(".ipynb"):
-        notebook = json.loads(content)
-        cells = [cell for cell in notebook["cells"] if cell["cell_type"] != "markdown"]
-        return json.dumps([notebook["metadata"], cells]).encode()
-    return b"" if name.endswith(".md") else content
-
-
 def _jupyter_book(staged: Path, builder: str) -> list[str]:
     with redirect_stderr(io.StringIO()) as log:
         outcome = build_sphinx(
@@ -87,7 +78,7 @@ def _jupyter_book(staged: Path, builder: str) -> list[str]:
             staged / "_build" / builder,
             noconfig=True,
             path_config=staged / "_config.yml",
-            confoverrides=overrides(staged),
+            confoverrides=overrides(staged) | {"schedbook_parallel": True},
             builder=builder,
             warningiserror=True,
             keep_going=True,

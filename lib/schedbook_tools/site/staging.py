@@ -28,11 +28,22 @@ def files_of(book: Book, executed: Mapping[str, NotebookNode], **sphinx: Any) ->
 
 
 def as_staged(notebook: NotebookNode) -> bytes:
+    """JSON with a line for each cell, so that `without_text` need not parse it."""
     cells = [
         cell | {"outputs": _without_messages(cell.outputs)} if "outputs" in cell else cell
         for cell in notebook.cells
     ]
-    return json.dumps(notebook | {"cells": cells}, sort_keys=True).encode()
+    lines = "\n,".join(json.dumps(cell, sort_keys=True) for cell in cells)
+    rest = json.dumps({key: notebook[key] for key in notebook if key != "cells"}, sort_keys=True)
+    return f'{{"cells": [\n {lines}\n], {rest[1:]}'.encode()
+
+
+def without_text(name: str, content: bytes) -> bytes:
+    """A staged file less its Markdown."""
+    if name.endswith(".ipynb"):
+        lines = (line[1:] for line in content.split(b"\n"))
+        return b"".join(line for line in lines if not line.startswith(b'{"cell_type": "markdown"'))
+    return b"" if name.endswith(".md") else content
 
 
 def write(files: Mapping[str, bytes], folder: Path) -> list[str]:

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from docutils import nodes
 from jupyter_book.config import get_final_config
 from sphinx.application import Sphinx
 
@@ -28,8 +27,6 @@ class Renderer:
         folders = staged / "_build" / "html", staged / "_build" / ".doctrees"
         self._app = Sphinx(staged, None, *folders, "html", config, None, self._log)
         self._app.build()
-        self._app.connect("doctree-read", self._note_numbered)
-        self._numbered: dict[str, set[str]] = {}
         (staged / render.STAMP).write_text(basis)
 
     def write(self, page: str) -> list[str]:
@@ -42,18 +39,10 @@ class Renderer:
             return []
         self._log.seek(0)
         self._log.truncate()
-        numbers, self._numbered = dict(environment.toc_fignumbers), {}
         environment.reread_always.add(page)
         builder.read()
-        # Numbering walks the whole book, so it waits until a page gains or loses a plot or a box.
-        if environment.numbered_toctrees or any(
-            ids != set().union(*numbers.get(name, {}).values())
-            for name, ids in self._numbered.items()
-        ):
-            vars(environment).get("_pickled_doctree_cache", {}).clear()  # Sphinx does not renew it.
-            list(environment.check_dependents(app, set()))
-        else:
-            environment.toc_fignumbers = numbers
+        vars(environment).get("_pickled_doctree_cache", {}).clear()  # Sphinx does not renew it.
+        list(environment.check_dependents(app, set()))
         builder.prepare_writing({page})
         builder.copy_assets()
         document = environment.get_and_resolve_doctree(page, builder)
@@ -66,11 +55,3 @@ class Renderer:
 
     def write_downloads(self) -> None:
         extension.write_downloads(self._app, None)
-
-    def _note_numbered(self, app: Sphinx, document: nodes.document) -> None:
-        standard: Any = app.env.get_domain("std")
-        self._numbered[app.env.docname] = {
-            node["ids"][0]
-            for node in document.findall(nodes.Element)
-            if node["ids"] and standard.get_numfig_title(node)
-        }
