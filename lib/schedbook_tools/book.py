@@ -8,6 +8,9 @@ from typing import Any
 import yaml
 from sphinx_external_toc.parsing import MalformedError, parse_toc_data
 
+from schedbook._core.source import PACKAGE
+
+PACKAGES = PACKAGE, Path(__file__).parent  # The library, and these tools.
 # What a book's configuration may still call a Sphinx extension, and where that is now.
 _MOVED = {"schedbook.publish.extension": "schedbook_tools.site.extension"}
 

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +59,7 @@ def preview(book: Book, pages: Sequence[Path], settings: Settings) -> tuple[Path
     decks = [name for name in names if name.startswith("book/slides/")]
     needed = [name for name in names if name.endswith(".ipynb")]
     needed += [name for deck in decks for name in slides.notebooks_behind(book, book.root / deck)]
-    executions, problems = judged(book, list(dict.fromkeys(needed)), settings)
+    executions, objections = judged(book, list(dict.fromkeys(needed)), settings)
     executed = {name: run.notebook for name, run in executions.items()}
     staged = book.output / "preview" / Path(names[0]).with_suffix("").as_posix().replace("/", "-")
     # The other pages are absent.
@@ -68,7 +69,7 @@ def preview(book: Book, pages: Sequence[Path], settings: Settings) -> tuple[Path
     contents = {"format": "jb-book", "root": "index"} | ({"chapters": chapters} if chapters else {})
     files |= {"index.md": b"# Preview\n", "_toc.yml": yaml.safe_dump(contents).encode()}
     site = staged / "_build" / "html"
-    problems += render.render(files, staged)
+    problems = [*chain(*objections.values()), *render.render(files, staged)]
     problems += slides.write(book, executed, site, [book.root / deck for deck in decks])
     first = f"slides/{Path(names[0]).stem}.html" if names[0] in decks else "index.html"
     return site / first, problems
@@ -76,28 +77,22 @@ def preview(book: Book, pages: Sequence[Path], settings: Settings) -> tuple[Path
 
 def approved(book: Book, settings: Settings) -> dict[str, NotebookNode]:
     """Every notebook of the book, executed. Raise `Refused` if any may not be published."""
-    executions, problems = judged(book, book.notebooks(), settings)
-    problems += book.unplaced_claims()
-    if problems:
+    executions, objections = judged(book, book.notebooks(), settings)
+    if problems := [*chain(*objections.values()), *book.unplaced_claims()]:
         raise Refused(problems)
     return {name: execution.notebook for name, execution in executions.items()}
 
 
 def judged(
     book: Book, names: Sequence[str], settings: Settings
-) -> tuple[dict[str, Execution], list[str]]:
-    """Execute the named notebooks, and list the objections to them."""
+) -> tuple[dict[str, Execution], dict[str, list[str]]]:
+    """Execute the named notebooks, and list the objections to each."""
     jobs = {name: job_of(book, name, settings) for name in names}
     executions = execute_changed(jobs, book.output, settings.resources)
     for execution in executions.values():
         execution.notebook.metadata["schedbook"] = {"profile": settings.profile}
     listed = book.listed_claims()
-    problems = [
-        problem
-        for name, run in executions.items()
-        for problem in ledger.objections(name, run, listed)
-    ]
-    return executions, problems
+    return executions, {name: ledger.objections(name, executions[name], listed) for name in names}
 
 
 def job_of(book: Book, name: str, settings: Settings) -> Job:

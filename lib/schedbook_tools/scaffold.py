@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from schedbook._core.source import PACKAGE
+from schedbook_tools.book import PACKAGES
 from schedbook_tools.folders import refuse_to_overwrite, write_all
 
-_TOOLS = Path(__file__).parent
 _BOOK = ("_config.yml", "_toc.yml", "LICENSE", "LICENSE-PROSE", "book", "notebooks", "profiles")
 # With these and the library, GitHub and Binder can build the book from its own repository.
 _PROJECT = (
@@ -17,14 +16,14 @@ _PROJECT = (
 def init(folder: Path) -> None:
     """Copy the book's sources into `folder`, unless that would replace a file."""
     # A wheel carries the sources inside the package, and a checkout has them beside lib/.
-    packaged = _TOOLS / "_sources"
-    root = packaged if packaged.is_dir() else PACKAGE.parents[1]
+    packaged = Path(__file__).with_name("_sources")
+    root = packaged if packaged.is_dir() else Path(__file__).parents[2]
     files = {folder / name: (root / name).read_bytes() for name in _PROJECT}
     # A new repository often has a README or a .gitignore already, and keeps it.
     files = {path: content for path, content in files.items() if not path.exists()}
     for name in _BOOK:
         files |= _copies(root / name, folder / name)
-    for package in (PACKAGE, _TOOLS):
+    for package in PACKAGES:
         files |= _copies(package, folder / "lib" / package.name)
     refuse_to_overwrite(files)
     write_all(files)

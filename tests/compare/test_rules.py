@@ -23,6 +23,15 @@ def test_one_rule_is_never_taken_for_the_last():
     assert (together["own"], together["own (2)"]) == (2, 1)
 
 
+def test_adaptive_lifo_keeps_its_kernel_when_it_is_given_a_threshold(monkeypatch):
+    """In `plain`, an overloaded queue that nobody leaves would take quadratic time."""
+    rule = partial(deadlines.plain.adaptive_lifo, threshold=2)
+    served = deadlines.plain.replay(*COLUMNS, servers=1, policy=rule, system="unaware").served
+    monkeypatch.delattr(deadlines.plain, "run")
+    table = compare_deadlines(CUSTOMERS, system="unaware", threshold=2).table
+    assert table.served.adaptive_lifo == sum(served)
+
+
 def test_a_rule_never_takes_the_row_of_another():
     def ste(extinction):
         return -extinction

@@ -184,7 +184,7 @@ def test_a_full_disk_loses_only_the_unwritten_pieces(tmp_path, monkeypatch, comp
         patch.setattr(Path, "write_bytes", fills_up)
         with pytest.raises(OSError, match="No space"):
             run(store=tmp_path)
-    assert len(pieces_in(tmp_path)) == 7
+    assert len(pieces_in(tmp_path)) == 8  # The last is cut short.
     computed.clear()
     resumed = run(store=tmp_path)
     assert len(computed) == 2 + 13

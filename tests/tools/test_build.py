@@ -104,7 +104,7 @@ def test_a_failed_swap_puts_the_old_site_back(tmp_path):
 
 def executed(book):
     """The toy page's objections, without the cost of rendering it."""
-    return build.judged(Book(book), [PAGE], build.Settings(resources=Resources(workers=1)))[1]
+    return build.judged(Book(book), [PAGE], build.Settings(resources=Resources(workers=1)))[1][PAGE]
 
 
 def test_a_notebook_that_reads_outside_itself_runs_every_time(book, monkeypatch, capsys):

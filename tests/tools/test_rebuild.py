@@ -70,6 +70,20 @@ def test_edits_to_running_text_run_nothing_and_render_little(book):
     assert_same_as_cold(book)
 
 
+def test_a_book_long_enough_to_be_written_in_parallel(book):
+    """Each page has a numbered box, whose number an edit elsewhere must leave as it is."""
+    text = "# Page {0}\n\nWords.\n\n```{{exercise}}\n:label: task-{0}\nSee {{ref}}`task-0`.\n```\n"
+    for number in range(20):
+        (book / f"book/page-{number}.md").write_text(text.format(number))
+    with (book / "_toc.yml").open("a") as contents:
+        contents.writelines(f"- file: book/page-{number}\n" for number in range(20))
+    built(book)
+    (book / "book/page-7.md").write_text(text.format(7).replace("Words", "Other words"))
+    assert WHOLE not in built(book)
+    assert b"Exercise 9" in (book / "_build/html/book/page-7.html").read_bytes()
+    assert_same_as_cold(book)
+
+
 def move_a_label(book):
     (book / "book/one.md").write_text(ONE.replace("(spot)=\n", ""))
     (book / "book/two.md").write_text(TWO.replace("## Works", "(spot)=\n## Works"))

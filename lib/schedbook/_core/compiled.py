@@ -27,5 +27,5 @@ def _machine_code(function: Callable[..., Any]) -> Callable[..., Any]:
     from schedbook._core.machine_code import MachineCode
 
     while _new_kernels:
-        register_jitable(_new_kernels.pop())
+        register_jitable(forceinline=True)(_new_kernels.pop())
     return MachineCode(function)

@@ -3,6 +3,8 @@
 from schedbook._core.compiled import kernel
 from schedbook._core.inputs import Floats, Integers
 
+Keys = Floats | Integers
+
 
 @kernel
 def precedes(key: float, job: int, other_key: float, other_job: int) -> bool:
@@ -11,7 +13,7 @@ def precedes(key: float, job: int, other_key: float, other_job: int) -> bool:
 
 
 @kernel
-def push(keys: Floats, jobs: Integers, length: int, key: float, job: int) -> None:
+def push(keys: Keys, jobs: Integers, length: int, key: float, job: int) -> None:
     """Add a job to a heap that holds `length` jobs."""
     hole = length
     while hole > 0:
@@ -24,7 +26,7 @@ def push(keys: Floats, jobs: Integers, length: int, key: float, job: int) -> Non
 
 
 @kernel
-def pop(keys: Floats, jobs: Integers, length: int) -> None:
+def pop(keys: Keys, jobs: Integers, length: int) -> None:
     """Remove the top job from a heap that holds `length` jobs."""
     last = length - 1
     key, job = keys[last], jobs[last]

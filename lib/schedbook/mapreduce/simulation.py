@@ -10,7 +10,6 @@ from schedbook._core.compiled import compiled
 from schedbook._core.inputs import Floats, Integers
 from schedbook._core.keys import as_floats
 from schedbook._core.rules import Asker, Rule
-from schedbook._core.vocabulary import policy_name
 from schedbook.mapreduce import extras, plain
 from schedbook.mapreduce._kernels.crowded_slot import FIXED_KEYS
 from schedbook.mapreduce._kernels.sharing import STATE
@@ -149,7 +148,7 @@ def replay_phases(
 
 
 def _outcome(system: _System, policy: str | Rule, least: Integers) -> Outcome:
-    rule = policy if callable(policy) else plain.RULES[policy_name(policy, POLICIES)]
+    rule = policy if callable(policy) else plain.RULES[inputs.one_of("policy", policy, plain.RULES)]
     departure, served, rows = _follow(system, rule)
     service = service_from(rows, system.mode == RIGID) if system.record else None
     return Outcome(departure, departure - system.jobs.arrival + 1, served, least, service)

@@ -8,8 +8,8 @@ from typing import Any
 
 from schedbook._core.loss import Instance, Loss
 from schedbook._core.rules import Asker, Rule
+from schedbook._core.scalars import one_of
 from schedbook._core.schedule import Schedule
-from schedbook._core.vocabulary import policy_name
 from schedbook.playground.steady import Steady
 
 Policy = str | Rule
@@ -31,7 +31,7 @@ class Game(ABC):
     ) -> None:
         """`hidden` is the one of the `facts` that the optimum is not told."""
         self.known: dict[tuple[Instance, Policy], Any] = {}
-        self.rule: Rule = policy if callable(policy) else built_in[policy_name(policy, built_in)]
+        self.rule = policy if callable(policy) else built_in[one_of("policy", policy, built_in)]
         if not any(self.rule is rule for rule in built_in.values()):
             ask = Asker(self.rule, facts)
             if hidden in ask.wants:

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from schedbook._core.inputs import Floats, amount, amounts, clock, flag, same_length
+from schedbook._core.inputs import Floats, amount, amounts, clock, flag, one_of, same_length
 from schedbook._core.keys import as_floats
 from schedbook._core.rules import Asker, Rule
 from schedbook._core.segments import Segments
-from schedbook._core.vocabulary import policy_name
 from schedbook.rewards import plain
 from schedbook.rewards._kernels import suited
 from schedbook.rewards._kernels.accrual import discounted_shares, discounted_stretches
@@ -151,8 +150,9 @@ def replay(
 
 def built_in(policy: str | Rule, choices: Collection[str]) -> str:
     """Return the name, among `choices`, of a built-in rule that is given by name or as itself."""
-    names = (name for name, rule in plain.RULES.items() if rule is policy)
-    return policy_name(next(names, policy), choices)
+    rule = plain.RULES.get(policy) if isinstance(policy, str) else policy
+    names = (name for name in choices if plain.RULES[name] is rule)
+    return one_of("policy", next(names, policy), choices)
 
 
 class _Jobs(NamedTuple):

@@ -12,7 +12,8 @@ from pathlib import Path
 from jupyter_book.sphinx import build_sphinx
 from sphinx.util.console import strip_colors
 
-from schedbook._core.source import PACKAGE, fingerprint
+from schedbook._core.source import fingerprint
+from schedbook_tools.book import PACKAGES
 from schedbook_tools.execution.changed_notebooks import installed_versions
 from schedbook_tools.site import outline, staging
 
@@ -22,7 +23,7 @@ _IN_A_CELL = re.compile(r"\.ipynb:(\d+?)(?=\d{4}:)0*(\d+):")  # MyST-NB counts 1
 # Taken on import, since a later edit is not in the code that renders.
 _CODE = fingerprint(
     path
-    for package in (PACKAGE, Path(__file__).parents[1])
+    for package in PACKAGES
     for path in package.rglob("[!.]*.*")
     if path.is_file() and path.suffix != ".pyc"
 )

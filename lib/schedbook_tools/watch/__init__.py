@@ -9,9 +9,8 @@ from pathlib import Path
 import watchfiles
 from filelock import FileLock, Timeout
 
-from schedbook._core.source import PACKAGE
 from schedbook_tools import serving
-from schedbook_tools.book import Book
+from schedbook_tools.book import PACKAGES, Book
 
 logging.disable(logging.INFO)  # A theme would have the libraries log every step.
 
@@ -20,8 +19,7 @@ def watch(book: Book, port: int) -> None:
     """Serve the draft, and restart when the library, the contents or the settings change."""
     with serving.on_loopback(port) as trial:
         port = trial.server_port
-    packages = (PACKAGE, Path(__file__).parents[1])
-    folders = {path.parent for package in packages for path in package.rglob("*.py")}
+    folders = {path.parent for package in PACKAGES for path in package.rglob("*.py")}
 
     def needs_restart(_: watchfiles.Change, name: str) -> bool:
         path = Path(name)

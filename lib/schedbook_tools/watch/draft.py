@@ -68,10 +68,10 @@ class Draft:
             return
         if self.renderer:
             self.notices = [f"Updating {', '.join(names)}"]
-        executions, problems = build.judged(self.book, names, build.Settings())
+        executions, objections = build.judged(self.book, names, build.Settings())
+        self._objections |= objections
         for name, run in executions.items():
             self._inputs[name], self._staged[name] = inputs[name], staging.as_staged(run.notebook)
-            self._objections[name] = [line for line in problems if line.startswith(f"{name}: ")]
             self._executed = self._executed | {name: run.notebook}
 
     def _inputs_of(self, name: str) -> list[bytes]:

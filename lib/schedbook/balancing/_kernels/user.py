@@ -9,13 +9,13 @@ The cost follows the moves, not the rounds or the size of the system:
 - A run copies a starting stack only when it first touches that resource.
 """
 
-import heapq
 import math
 from typing import Any
 
 import numpy as np
 
 from schedbook._core.compiled import kernel
+from schedbook._core.heap import pop, push
 from schedbook._core.inputs import Integers
 from schedbook.balancing._kernels.moves import PAUSE_AFTER, Orders, Outcome, Start, Walk, scatter
 
@@ -44,7 +44,7 @@ def workspace(start: Start) -> tuple[Any, ...]:
     stacks = np.zeros(n, [*slots, ("room", limits.dtype), ("surplus", limits.dtype)])
     # Packed stacks need at most 2m + 8n slots, and one that outgrows its space 2m + 8 more.
     pool = np.empty(5 * m + 12 * n + 8, weights.dtype)
-    return stacks, pool, *(np.zeros(size, np.int64) for size in (n, n, m + 1, m))
+    return stacks, pool, *(np.zeros(size, np.int64) for size in (n, n, m + 1, m, 2 * n, 2 * n))
 
 
 @kernel
@@ -60,7 +60,7 @@ def run_user(
     """As `run_resource`. The `rule` is alpha, the largest weight, and whether it is `mixed`."""
     weights, offsets, limits, unequal = start
     max_rounds, max_moves, record = orders
-    stacks, pool, due, changed, load, place = space
+    stacks, pool, due, changed, load, place, days, whose = space  # The last two are a heap.
     n = len(limits)
     overloaded = [r for r in range(n) if weights[offsets[r] : offsets[r + 1]].sum() > limits[r]]
 
@@ -68,8 +68,7 @@ def run_user(
     runs = moves = all_moves = potential = 0
     while runs < len(times) and all_moves < PAUSE_AFTER and potential == 0:
         runs += 1
-        calendar = [(0, 0)][:0]
-        used = now = moves = changes = 0
+        used = now = moves = changes = entries = 0
         for r in overloaded:
             used = _open(stacks[r], runs, pool, used, start, r)
             potential += stacks[r]["surplus"]
@@ -77,6 +76,8 @@ def run_user(
             changes += 1
 
         while True:
+            if entries + changes > len(days):
+                entries = _without_stale(days, whose, due)
             for index in range(changes):
                 r = changed[index]
                 stack, due[r] = stacks[r], 0
@@ -84,18 +85,21 @@ def run_user(
                     low, hazard = _exposure(stack, rule)
                     wait = rng.standard_exponential() / (hazard * (stack["top"] - low))
                     due[r] = now + 1 + int(min(wait, _NEVER))
-                    heapq.heappush(calendar, (due[r], r))
+                    push(days, whose, entries, due[r], r)
+                    entries += 1
             if record and (now == 0 or potential != path[-1][1]):
                 path.append((now, potential))
             if potential == 0 or moves >= max_moves:
                 break
-            if calendar[0][0] > max_rounds:
+            if days[0] > max_rounds:
                 now = max_rounds
                 break
 
-            now, movers, changes = calendar[0][0], 0, 0
-            while calendar and calendar[0][0] == now:
-                r = heapq.heappop(calendar)[1]
+            now, movers, changes = days[0], 0, 0
+            while entries and days[0] == now:
+                r = whose[0]
+                pop(days, whose, entries)
+                entries -= 1
                 stack = stacks[r]
                 if due[r] != now:
                     continue  # It has changed since this entry was made.
@@ -147,6 +151,17 @@ def run_user(
                 load[tasks], place[tasks] = weight, r
                 tasks += 1
     return runs, moves, potential == 0, path, place[:tasks], load[:tasks]
+
+
+@kernel
+def _without_stale(days: Integers, whose: Integers, due: Integers) -> int:
+    """Make the calendar afresh, with one entry for each resource that is due, and count them."""
+    entries = 0
+    for r in range(len(due)):
+        if due[r] > 0:
+            push(days, whose, entries, due[r], r)
+            entries += 1
+    return entries
 
 
 @kernel
