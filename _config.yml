@@ -53,7 +53,8 @@ sphinx:
     html_show_search_summary: false # search.js shows excerpts, and fetches only those in view.
     html_theme_options:
       navbar_persistent: []
-      max_navbar_depth: 2 # Each page copies the contents to this depth.
+      collapse_navbar: true # Otherwise each page copies the contents of every other.
+      max_navbar_depth: 2
     html_sidebars: # The library's source needs no contents beside it.
       _modules/**: [navbar-logo.html, search-button-field.html]
     html_context:

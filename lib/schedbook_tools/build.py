@@ -47,7 +47,9 @@ def build(book: Book, settings: Settings) -> Path:
                 files, staged
             ):
                 raise Refused(problems)
-            shutil.copytree(staged / "_build" / "html", new, dirs_exist_ok=True)
+            new.mkdir(exist_ok=True)
+            (staged / "_build/html/_static").rename(new / "_static")  # Each render makes it anew.
+            shutil.copytree(staged / "_build/html", new, dirs_exist_ok=True)
             (new / render.STAMP).write_bytes(digest)
             render.replace_folder(new, site)
     return site

@@ -1,5 +1,6 @@
 """Running the `full` profile, and keeping its ladders in the book."""
 
+import math
 import os
 import platform
 from collections.abc import Iterator, Sequence
@@ -58,7 +59,7 @@ def _long_run(book: Book, name: str) -> tuple[str, Record, list[str]]:
     facts = {
         "code": code,
         "seed": notebooks.parameters(run.notebook).get("seed"),
-        "cpu_seconds": round(_cpu_of_children() - before),
+        "cpu_seconds": math.ceil(_cpu_of_children() - before),
         "ladders": ladders,
     }
     return name, facts, ledger.objections(name, run, book.listed_claims())

@@ -5,9 +5,9 @@ import signal
 import subprocess
 import time
 from contextlib import suppress
-from pathlib import Path
 from unittest.mock import patch
 
+import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
@@ -83,12 +83,12 @@ def test_only_a_self_contained_notebook_is_forked(tmp_path, monkeypatch):
     sources = {"a": "1", "b": "2", "c": "3", "curious": "import sys\n'sympy' in sys.modules"}
     jobs = {name: Job(of(code), {}, tmp_path) for name, code in sources.items()}
     runs = execute_changed(jobs, tmp_path / "_build", Resources())
-    assert forked == {"a": True, "b": True, "c": True, "curious": False}
+    assert forked == {"a": False, "b": True, "c": True, "curious": False}
     shown = [run.notebook.cells[0].outputs[0].data["text/plain"] for run in runs.values()]
     assert shown == ["1", "2", "3", "False"]
 
 
-def test_forked_kernels_end_with_a_build_that_is_killed(book):
+def test_kernels_end_with_a_build_that_is_killed(book):
     endless = of("from schedbook import plots", "while True: pass")
     names = [f"notebooks/toy/endless-{number}.ipynb" for number in range(4)]
     for name in names:
@@ -97,21 +97,21 @@ def test_forked_kernels_end_with_a_build_that_is_killed(book):
         contents.write("format: jb-book\nroot: book/home\nchapters:\n")
         contents.writelines(f"- file: {name}\n" for name in names)
     build = subprocess.Popen(
-        [BIN / "schedbook", "build", "--workers", "1"],
+        [BIN / "schedbook", "build", "--workers", "2"],
         cwd=book,
         env=unactivated(),
         start_new_session=True,
     )
 
-    def is_working():
-        folders = (os.path.realpath(path / "cwd") for path in Path("/proc").glob("[0-9]*"))
-        return str(book / "notebooks" / "toy") in folders
+    def kernels():
+        folders = [process.info["cwd"] for process in psutil.process_iter(["cwd"])]
+        return folders.count(str(book / "notebooks" / "toy"))
 
     try:
-        assert soon(is_working)
+        assert soon(lambda: kernels() == 2)  # One is fresh, and one is forked.
         build.kill()
         build.wait()
-        assert soon(lambda: not is_working())
+        assert soon(lambda: kernels() == 0)
     finally:
         with suppress(ProcessLookupError):
             os.killpg(build.pid, signal.SIGKILL)

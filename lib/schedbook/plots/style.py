@@ -74,7 +74,10 @@ def figure(rows: int = 1, columns: int = 1, *, height: float = 3.3, **options: A
     """
     matplotlib.rcParams.update(_STYLE)
     canvas = Figure(figsize=(6.6, height), layout="constrained")
-    return canvas, canvas.subplots(rows, columns, **options)
+    panels = canvas.subplots(rows, columns, **options)
+    for spine in (spine for axes in canvas.axes for spine in axes.spines.values()):
+        spine.set_in_layout(False)  # Measuring its ticks again is a fifth of the layout's cost.
+    return canvas, panels
 
 
 def styled() -> AbstractContextManager[None]:

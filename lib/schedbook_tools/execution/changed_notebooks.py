@@ -54,10 +54,12 @@ def execute_changed(
     at_once = max(1, min(resources.workers or cores + 1, len(stale)))
     store = resources.store or output / "sweeps"
     share = replace(resources, workers=max(1, cores // at_once), store=store)
+    # The first starts afresh, on a core that would otherwise wait for the fork server.
+    forkable = stale[1:] if CAN_FORK and len(stale) >= _FORKS_THAT_PAY else []
 
     def timed(name: str) -> tuple[str, Execution, float]:
         # Only a self-contained notebook cannot tell a forked kernel from a fresh one.
-        forked = CAN_FORK and len(stale) >= _FORKS_THAT_PAY and not ways_out[name]
+        forked = name in forkable and not ways_out[name]
         started, (source, parameters, folder) = time.monotonic(), jobs[name]
         run = execute(source, parameters, share, name=name, folder=folder, forked=forked)
         return name, run, time.monotonic() - started

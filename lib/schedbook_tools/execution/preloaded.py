@@ -4,12 +4,15 @@ import gc
 import os
 from importlib import import_module
 
-_SLOW = """ipykernel.kernelapp networkx scipy.fft scipy.stats sympy z3 schedbook.balancing
-schedbook.deadlines schedbook.mapreduce schedbook.rewards schedbook.runs"""
+from ipykernel.kernelapp import IPKernelApp as IPKernelApp
 
-# These three ask on import where they are running, and are not in a build's notebook yet.
+_SLOW = """ipykernel.debugger networkx scipy.fft scipy.stats sympy.physics.units z3
+schedbook.balancing schedbook.deadlines schedbook.mapreduce schedbook.rewards schedbook.runs"""
+
+# These four ask on import where they are running, and are not in a build's notebook yet.
 os.environ.setdefault("MPLBACKEND", "module://matplotlib_inline.backend_inline")
 os.environ["TQDM_DISABLE"] = "1"
+os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"
 import_module("pandas").set_option("display.max_columns", 20)
 for name in _SLOW.split():
     import_module(name)

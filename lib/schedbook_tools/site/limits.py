@@ -156,7 +156,7 @@ def _plot(app: Sphinx, limit: Limit) -> str:
         from schedbook.plots.ladders import thumbnail
 
         painter = get_reusable_executor(1)  # It draws while Sphinx goes on to the other pages.
-        _being_drawn.append(painter.submit(thumbnail, drawn, broken, limit.far, path))
+        _being_drawn.append(painter.submit(thumbnail, *json.loads(data), path))
     return place
 
 
