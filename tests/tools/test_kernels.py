@@ -5,6 +5,7 @@ import signal
 import subprocess
 import time
 from contextlib import suppress
+from multiprocessing import forkserver
 from unittest.mock import patch
 
 import psutil
@@ -45,6 +46,14 @@ def of(*cells):
 
 def run(source, folder, forked):
     return execute(source, {}, Resources(workers=1), name="toy", folder=folder, forked=forked)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _own_fork_server():
+    """A process has one, and the tiny book's commands start theirs with other imports."""
+    forkserver._forkserver._stop()
+    yield
+    forkserver._forkserver._stop()
 
 
 @pytest.fixture(autouse=True)

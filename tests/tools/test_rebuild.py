@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+import yaml
 
 from tests.tools.tiny_book import CHECK, CONTROL, PAGE, command, files_in, make_book, write_page
 
@@ -68,6 +69,22 @@ def test_edits_to_running_text_run_nothing_and_render_little(book):
     assert WHOLE not in printed
     assert b"Better prose" in (book / "_build/html/_sources" / PAGE).read_bytes()
     assert_same_as_cold(book)
+
+
+def test_the_pages_of_source_code_survive_an_edit_and_follow_a_new_entry(book):
+    config = yaml.safe_load((book / "_config.yml").read_text())
+    config["sphinx"]["extra_extensions"] += ["sphinx.ext.autodoc", "sphinx.ext.viewcode"]
+    (book / "_config.yml").write_text(yaml.safe_dump(config))
+    entry = "\n```{{eval-rst}}\n.. autofunction:: schedbook.runs.{}\n```\n".format
+    (book / "book/one.md").write_text(ONE + entry("seeds.whole_seed"))
+    built(book)
+    (book / "book/one.md").write_text(ONE.replace("Apples", "Figs") + entry("seeds.whole_seed"))
+    assert WHOLE not in built(book)
+    assert_same_as_cold(book)
+    (book / "book/one.md").write_text(ONE + entry("workers.thread_limits"))
+    built(book)
+    pages = (book / "_build/html/_modules/schedbook/runs").iterdir()
+    assert [page.name for page in pages] == ["workers.html"]
 
 
 def test_a_book_long_enough_to_be_written_in_parallel(book):

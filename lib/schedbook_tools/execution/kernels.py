@@ -5,7 +5,6 @@ import os
 import sys
 import tempfile
 import threading
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,6 @@ from schedbook.runs.workers import thread_limits
 CAN_FORK = sys.platform == "linux"  # Apple's libraries do not survive it, and Windows has none.
 # Otherwise glibc hands each large array back to the system, and the next run pays for fresh pages.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
-_PRELOADED = "schedbook_tools.execution.preloaded"
 _LONGEST_SOCKET_FOLDER = 90  # A socket's whole path must fit in 103 bytes.
 
 
@@ -48,7 +46,7 @@ class _Forking(LocalProvisioner):
     async def launch_kernel(self, cmd: list[str], **options: Any) -> Any:
         os.environ.update(KEEP_MEMORY | thread_limits(1))  # The server reads these as it starts.
         context: Any = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload([_PRELOADED])
+        context.set_forkserver_preload(["schedbook_tools.execution.preloaded"])
         start = cmd[cmd.index("-f") :], options["env"], options["cwd"], options["stderr"].name
         child = context.Process(target=_be_the_kernel, args=start)
         child.start()
@@ -63,13 +61,14 @@ class _Forking(LocalProvisioner):
 def _be_the_kernel(
     arguments: list[str], environment: dict[str, str], folder: Path | None, console: str
 ) -> None:
-    preloaded = import_module(_PRELOADED)  # It is there, unless someone else started the server.
+    from ipykernel.kernelapp import IPKernelApp
+
     os.environ.update(environment)
     os.chdir(folder or ".")
     os.dup2(os.open(console, os.O_WRONLY), 2)
     tempfile.tempdir = os.path.dirname(console)  # A fork ends without clearing up.
     threading.Thread(target=_end_with, args=[multiprocessing.parent_process()], daemon=True).start()
-    preloaded.IPKernelApp.launch_instance(arguments)
+    IPKernelApp.launch_instance(arguments)
 
 
 def _end_with(parent: multiprocessing.Process) -> None:

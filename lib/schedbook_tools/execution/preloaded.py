@@ -4,10 +4,8 @@ import gc
 import os
 from importlib import import_module
 
-from ipykernel.kernelapp import IPKernelApp as IPKernelApp
-
-_SLOW = """ipykernel.debugger networkx scipy.fft scipy.stats sympy.physics.units z3
-schedbook.balancing schedbook.deadlines schedbook.mapreduce schedbook.rewards schedbook.runs"""
+_SLOW = """ipykernel.kernelapp ipykernel.debugger networkx scipy.fft scipy.stats sympy.physics.units
+z3 schedbook.balancing schedbook.deadlines schedbook.mapreduce schedbook.rewards schedbook.runs"""
 
 # These four ask on import where they are running, and are not in a build's notebook yet.
 os.environ.setdefault("MPLBACKEND", "module://matplotlib_inline.backend_inline")

@@ -59,7 +59,7 @@ def detach_exercises(app: Sphinx, document: nodes.document) -> None:
 
 def write_on_every_core(app: Sphinx, environment: BuildEnvironment) -> None:
     """Reading stays in one process, since that is where the ledger and the outlines are kept."""
-    if app.config.schedbook_parallel and len(environment.found_docs) >= _PAGES_THAT_PAY:
+    if app.config.schedbook_own_build and len(environment.found_docs) >= _PAGES_THAT_PAY:
         app.parallel = joblib.cpu_count() + 1  # One of them only hands out the pages.
 
 
@@ -125,7 +125,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
         app.add_directive(name, summaries.SummaryDirective)
     app.add_directive("plot", BorrowedPlot)
     app.add_config_value("schedbook_caveats", {}, "env")
-    app.add_config_value("schedbook_parallel", False, "")
+    app.add_config_value("schedbook_own_build", False, "")  # Not in the watch, or jupyter-book.
     gate.connect(app)
     live.connect(app)
     notes.connect(app)

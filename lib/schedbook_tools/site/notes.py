@@ -54,12 +54,17 @@ def _output_of(script: Path) -> str:
     )
 
 
-def _start_scripts(app: Sphinx, environment: BuildEnvironment, pages: list[str]) -> None:
-    """The script that shares a note's name runs while Sphinx reads the other pages."""
+def _start_scripts(app: Sphinx) -> None:
+    """The scripts that share the notes' names run in turn, while Sphinx reads the other pages."""
+    beside = ThreadPoolExecutor(1)
+    for page in sorted(page for page in app.env.found_docs if page.startswith(FOLDER)):
+        script = Path(app.srcdir, f"{page}.py")
+        if script.is_file() and (code := script.read_bytes()) not in _printed(app.env):
+            _running[code] = beside.submit(_output_of, script)
+
+
+def _read_notes_last(app: Sphinx, environment: BuildEnvironment, pages: list[str]) -> None:
     pages.sort(key=lambda page: page.startswith(FOLDER))
-    for script in (Path(app.srcdir, f"{page}.py") for page in pages if page.startswith(FOLDER)):
-        if script.is_file() and (code := script.read_bytes()) not in _printed(environment):
-            _running[code] = ThreadPoolExecutor().submit(_output_of, script)
 
 
 def _publish(app: Sphinx, error: Exception | None) -> None:
@@ -73,5 +78,6 @@ def _publish(app: Sphinx, error: Exception | None) -> None:
 
 def connect(app: Sphinx) -> None:
     app.add_directive("script", ScriptDirective)
-    app.connect("env-before-read-docs", _start_scripts)
+    app.connect("builder-inited", _start_scripts, priority=0)
+    app.connect("env-before-read-docs", _read_notes_last)
     app.connect("build-finished", _publish)

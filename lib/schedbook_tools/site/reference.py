@@ -4,6 +4,7 @@ import doctest
 import inspect
 import re
 import sys
+from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
@@ -19,6 +20,15 @@ def connect(app: Sphinx) -> None:
         app.connect("autodoc-process-docstring", _polish, priority=900)
         app.connect("autodoc-skip-member", _skip_bare_field)
         app.connect("object-description-transform", _forget_private_names)
+        app.connect("builder-inited", _keep_source_pages)
+
+
+def _keep_source_pages(app: Sphinx) -> None:
+    """We keep a render only of the same code. To find that out, viewcode would import it all."""
+    if app.config.schedbook_own_build and Path(app.outdir, "_modules").is_dir():
+        for listener in list(app.events.listeners["html-collect-pages"]):
+            if listener.handler.__module__ == "sphinx.ext.viewcode":
+                app.disconnect(listener.id)
 
 
 def _forget_private_names(app: Sphinx, *_: Any) -> None:

@@ -79,7 +79,7 @@ def _jupyter_book(staged: Path, builder: str) -> list[str]:
             staged / "_build" / builder,
             noconfig=True,
             path_config=staged / "_config.yml",
-            confoverrides=overrides(staged) | {"schedbook_parallel": True},
+            confoverrides=overrides(staged) | {"schedbook_own_build": True},
             builder=builder,
             warningiserror=True,
             keep_going=True,

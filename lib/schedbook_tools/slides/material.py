@@ -58,6 +58,7 @@ class _SiteFromSlides(Site):
 class Material:
     def __init__(self, book: Book, executed: Mapping[str, NotebookNode]) -> None:
         self._book, self._executed, self._site = book, executed, _SiteFromSlides(book)
+        self._config = read_yaml(book.root / "_config.yml").get("sphinx", {}).get("config", {})
         self._quoted = {k: v for run in executed.values() for k, v in quoted_in(run).items()}
         self._statements = {
             box["label"]: (box[0], name)
@@ -101,8 +102,7 @@ class Material:
                 rows.append(f'<p class="part grounds">{grounds}</p>')
             if claim["verdict"] == "false":
                 refuted.add(id.partition("/")[0])
-        config = read_yaml(self._book.root / "_config.yml").get("sphinx", {}).get("config", {})
-        caveats = config.get("schedbook_caveats", {}).items()
+        caveats = self._config.get("schedbook_caveats", {}).items()
         rows += [f'<p class="caveat">{as_html(text)}</p>' for by, text in caveats if by in refuted]
         return f'<div class="verdict">{"".join(rows)}</div>'
 
