@@ -68,7 +68,8 @@ class Book:
         """An objection to each listed claim whose notebook the book leaves out."""
         names = self.notebooks()
         return [
-            f"{notebook}: {id}: book/claims.csv gives it this notebook, which is not in _toc.yml"
+            f"{notebook}: {id}: book/claims.csv gives it this notebook, which is not in _toc.yml. "
+            "List the notebook there, or delete the claim's row"
             for id, notebook in self.listed_claims().items()
             if notebook not in names
         ]

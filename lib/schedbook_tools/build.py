@@ -79,8 +79,10 @@ def preview(book: Book, pages: Sequence[Path], settings: Settings) -> tuple[Path
 
 def approved(book: Book, settings: Settings) -> dict[str, NotebookNode]:
     """Every notebook of the book, executed. Raise `Refused` if any may not be published."""
+    if problems := book.unplaced_claims():
+        raise Refused(problems)
     executions, objections = judged(book, book.notebooks(), settings)
-    if problems := [*chain(*objections.values()), *book.unplaced_claims()]:
+    if problems := list(chain(*objections.values())):
         raise Refused(problems)
     return {name: execution.notebook for name, execution in executions.items()}
 

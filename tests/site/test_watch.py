@@ -113,6 +113,8 @@ def test_trouble_appears_in_the_page_as_text_and_the_watch_goes_on(book, address
     shows(page, "#sb-notices", "nowhere")
     write_page(book, "raise ValueError('<b>bold</b>')")
     shows(page, "#sb-notices", "raised ValueError: <b>bold</b>")
+    shows(page, "article", "Traceback")
+    assert "papermill" not in page.inner_text("article")
     (book / PAGE).write_text("{half a file")
     shows(page, "#sb-notices", "is not a Jupyter notebook")
     write_page(book, CHECK, CONTROL, prose="Mended.")

@@ -263,3 +263,12 @@ def test_two_pages_may_list_one_shared_class_as_released_books_do(book):
         (book / f"book/{model}.md").write_text(f"# {model}\n\n{listing}\n")
     run = command(book, "schedbook", "build")
     assert run.returncode == 0, run.stderr
+
+
+def test_a_claim_whose_page_has_left_the_contents_is_refused_before_anything_runs(book):
+    with (book / "book/claims.csv").open("a") as claims:
+        claims.write("toy/gone,notebooks/toy/gone.ipynb\n")
+    run = command(book, "schedbook", "build")
+    assert (run.returncode, run.stdout) == (1, "")
+    assert "toy/gone" in run.stderr
+    assert "delete the claim's row" in run.stderr

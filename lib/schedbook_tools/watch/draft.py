@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from schedbook_tools import build, slides
+from schedbook_tools import build, notebooks, slides
 from schedbook_tools.book import Book
 from schedbook_tools.site import staging
 from schedbook_tools.watch.renderer import Renderer
@@ -71,6 +71,9 @@ class Draft:
         executions, objections = build.judged(self.book, names, build.Settings())
         self._objections |= objections
         for name, run in executions.items():
+            # The notice says what papermill's banners would.
+            cells = run.notebook.cells
+            cells[:] = [c for c in cells if not notebooks.has_tag(c, "papermill-error-cell-tag")]
             self._inputs[name], self._staged[name] = inputs[name], staging.as_staged(run.notebook)
             self._executed = self._executed | {name: run.notebook}
 
