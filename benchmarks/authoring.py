@@ -1,6 +1,6 @@
 """`make bench-build`: what an author waits for, by the clock, beside the first release.
 
-Each commit is cloned and installed afresh, and gets an empty cache. It takes about 40 minutes.
+Each commit is cloned and installed afresh, and gets an empty cache. It takes about 35 minutes.
 """
 
 import json
@@ -74,8 +74,12 @@ class Clone:
 def builds(clone: Clone) -> Iterator[tuple[str, float]]:
     yield "`schedbook build`, from nothing", clone.seconds(clone.schedbook, "build")
     yield "`make test`", clone.seconds("make", "test")
-    clone.edit(NOTEBOOK, in_notebook, "Edited.")
-    yield "`schedbook build`, after an edit of one word", clone.seconds(clone.schedbook, "build")
+    waits = []
+    for number in range(3):  # The tests have pushed the book's files out of memory.
+        clone.edit(NOTEBOOK, in_notebook, f"Edit{number}")
+        waits.append(clone.seconds(clone.schedbook, "build"))
+    print("After each edit of one word:", waits, file=sys.stderr)
+    yield "`schedbook build`, after an edit of one word", statistics.median(waits)
     for name in ("html", "stage"):
         shutil.rmtree(clone.root / "_build" / name)
     yield "`schedbook build`, rendering every page", clone.seconds(clone.schedbook, "build")
@@ -125,7 +129,7 @@ def main() -> None:
         print(f"| Seconds for | {head.strip()} | {RELEASE} |\n|---|---|---|", flush=True)
         # They take turns, so that a busy spell slows both.
         for (name, now), (_, before) in zip(builds(ours), builds(theirs), strict=True):
-            print(f"| {name} | {now:.0f} | {before:.0f} |", flush=True)
+            print(f"| {name} | {now:.1f} | {before:.1f} |", flush=True)
         for name, now in watching(ours):
             print(f"| {name} | {now:.1f} | |", flush=True)
 

@@ -105,6 +105,7 @@ def test_kernels_end_with_a_build_that_is_killed(book):
     with (book / "_toc.yml").open("w") as contents:
         contents.write("format: jb-book\nroot: book/home\nchapters:\n")
         contents.writelines(f"- file: {name}\n" for name in names)
+    (book / "book/claims.csv").write_text("id,notebook\n")
     build = subprocess.Popen(
         [BIN / "schedbook", "build", "--workers", "2"],
         cwd=book,
