@@ -14,8 +14,9 @@ first: $(READY)
 pdf: $(READY)
 	$(BIN)/schedbook pdf --profile $(PROFILE)
 
+# In the order of the folders, the quick doctests come last and both cores end together.
 test: $(READY)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 # An empty cache, so that compilation is timed too.
 bench: $(READY)

@@ -51,7 +51,10 @@ def browser():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=chromium,
-            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+            args=[
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                *("--disable-gpu", "--disable-software-rasterizer"),  # Emulating one costs time.
+            ],
             ignore_default_args=["--hide-scrollbars"],
         )
 
