@@ -1,6 +1,6 @@
 """`make bench-build`: what an author waits for, by the clock, beside the first release.
 
-Each commit is cloned and installed afresh, and gets an empty cache. It takes about 35 minutes.
+Each commit is cloned and installed afresh, and gets an empty cache. It takes about half an hour.
 """
 
 import json

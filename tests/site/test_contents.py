@@ -15,18 +15,18 @@ from tests.site.pages import NOTEBOOK_PAGES, PAGES, PARTS, ROOT, parsed
 
 @cache
 def anchors(path):
-    return {element["id"] for element in parsed(path).select("[id]")}
+    return {element["id"] for element in parsed(path).find_all(id=True)}
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_every_link_arrives(site, name):
     page, broken = site / name, []
-    for link in parsed(page).select("a[href]"):
-        url = urlsplit(link["href"])
+    for link in {link["href"] for link in parsed(page).find_all("a", href=True)}:
+        url = urlsplit(link)
         if not url.scheme:
             target = (page.parent / unquote(url.path)).resolve() if url.path else page
             if not target.exists() or (url.fragment and url.fragment not in anchors(target)):
-                broken.append(link["href"])
+                broken.append(link)
     assert broken == []
 
 
