@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from schedbook import plots
-from schedbook.evidence import Ladder
+from schedbook.evidence import Ladder, exact
 from schedbook.plots.numbers import numbers_in
 from schedbook_tools.execution.figure_data import as_csv
 
@@ -45,6 +45,13 @@ def test_a_ladder_offers_its_rungs_and_its_lines():
     series = read_back(figure).groupby("series").y.apply(list).to_dict()
     assert series.keys() == {"Measured", "Predicted: $n^{2}$", "Rival: $n$"}
     assert series["Measured"] == [1, 100, 10**4, 10**6]
+
+
+def test_a_ladder_is_drawn_from_its_tests_and_says_so():
+    squares = Ladder("n", [1, 10], [1, 100], quantity="Area")
+    for mistake in (squares, exact(True)):
+        with pytest.raises(TypeError, match="grows_as"):
+            plots.ladder(plots.figure()[1], mistake)
 
 
 def test_a_diagram_offers_nothing():

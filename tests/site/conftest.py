@@ -89,6 +89,7 @@ class Visitor:
 
     def __call__(self, path, size=DESKTOP):
         """Open a page, and wait until its math is set."""
+        self.page.evaluate("document.body.style.display = 'none'")  # Or it is laid out again.
         self.page.set_viewport_size(size)
         self.page.goto(self.origin + path)
         self.page.evaluate("() => window.MathJax.startup.promise")

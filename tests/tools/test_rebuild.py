@@ -1,6 +1,7 @@
 """A build that keeps Sphinx's state gives, byte for byte, the site of a build from nothing."""
 
 import shutil
+import subprocess
 
 import pytest
 import yaml
@@ -99,6 +100,26 @@ def test_a_book_long_enough_to_be_written_in_parallel(book):
     assert WHOLE not in built(book)
     assert b"Exercise 9" in (book / "_build/html/book/page-7.html").read_bytes()
     assert_same_as_cold(book)
+
+
+def test_a_citation_follows_the_commit_on_a_page_that_was_not_edited(book):
+    def git(*words):
+        who = ["-c", "user.name=A", "-c", "user.email=a@example.org"]
+        return subprocess.check_output(["git", *who, *words], cwd=book, text=True).strip()
+
+    def cited():
+        return (book / "_build/html/book/two.html").read_text("utf-8")
+
+    (book / "book/two.md").write_text(TWO + "\n```{citation}\n```\n")
+    (book / ".gitignore").write_text("_build\n")
+    for words in (["init"], ["add", "."], ["commit", "-m", "Begin"]):
+        git(*words)
+    built(book)
+    commit = git("rev-parse", "--short", "HEAD")
+    assert f"commit {commit}." in cited()
+    (book / "book/one.md").write_text(ONE.replace("Apples", "Figs"))
+    assert WHOLE not in built(book)
+    assert f"commit {commit}, edited." in cited()
 
 
 def move_a_label(book):

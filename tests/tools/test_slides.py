@@ -1,4 +1,5 @@
 import re
+from urllib.request import urlopen
 
 import pytest
 from bs4 import BeautifulSoup
@@ -66,7 +67,7 @@ def test_a_slide_takes_its_material_from_the_book(book):
     slide = page(book).select("section")[1]
     assert slide.blockquote.text.split() == ["Theorem", "1", "(A", "toy)", "Always", r"\(a<b\)."]
     later = slide.select_one(".fragment")
-    assert "Sums, large" in later.img["src"]
+    assert b"Sums, large" in urlopen(later.img["src"]).read()
     assert "corrected Theorem 1. Sums add up." in later.select_one(".verdict").text
     assert "rests on our own proof" in later.select_one(".verdict .grounds").text
     assert later.pre.text.startswith("def ste(")

@@ -22,6 +22,8 @@ from schedbook_tools.execution import kernels
 _SPARE_THE_COLLECTOR = (
     "import atexit, gc; gc.set_threshold(100_000); _ = atexit.register(gc.freeze)"
 )
+# Half the time ipykernel closes the output before this thread has flushed it, and then hangs.
+_END_IN_ORDER = "_ = atexit.register(get_ipython().kernel.control_thread.join, 1)"
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def execute(
     environment = kernels.KEEP_MEMORY | resources.environment() | quiet | {RUN: run}
     error = None
     # Cells' output goes to the notebook. The kernel's own console matters only if it dies, and
-    # otherwise holds noise, such as a traceback from a race in ipykernel's shutdown.
+    # otherwise holds noise.
     with TemporaryDirectory() as scratch:
         path, console = Path(scratch, "notebook.ipynb"), Path(scratch, "console")
         path.write_bytes(notebooks.as_bytes(source))
@@ -82,7 +84,7 @@ def execute(
                 extra_arguments=[
                     "--log-level=CRITICAL",
                     "--HistoryManager.enabled=False",
-                    f"--IPKernelApp.exec_lines={_SPARE_THE_COLLECTOR}",
+                    f"--IPKernelApp.exec_lines={_SPARE_THE_COLLECTOR}; {_END_IN_ORDER}",
                 ],
                 progress_bar=bars,
                 stderr_file=sys.stderr if progress else None,

@@ -23,9 +23,10 @@ class BorrowedPlot(SphinxDirective):
         plots = [r for r in records if r["kind"] == "figure" and words in r["caption"]]
         if len(plots) != 1:
             raise self.error(f"{name} has {len(plots)} plots whose caption holds {words!r}")
-        figure = [*doctree.plot(plots[0], _image), doctree.small(plots[0]["caption"])]
-        return [nodes.container("", *figure, classes=["sb-figure"])]
+        images = doctree.plot(plots[0], lambda svg: nodes.image(uri=address_of(svg)))
+        caption = doctree.small(plots[0]["caption"])
+        return [nodes.container("", *images, caption, classes=["sb-figure"])]
 
 
-def _image(svg: str) -> nodes.image:
-    return nodes.image(uri=f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}")
+def address_of(svg: str) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"

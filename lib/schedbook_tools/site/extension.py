@@ -8,6 +8,8 @@ from urllib.parse import quote
 
 import joblib
 from docutils import nodes
+from pybtex.backends import plaintext
+from pybtex.plugin import register_plugin
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
@@ -149,4 +151,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("build-finished", limits.await_plots, priority=900)
     # Cards and summaries hold math that Sphinx has not seen when it chooses a page's scripts.
     app.set_html_assets_policy("always")
+    # Otherwise each citation searches every installed package for it.
+    register_plugin("pybtex.backends", "plaintext", plaintext.Backend, force=True)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

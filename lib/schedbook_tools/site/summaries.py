@@ -46,6 +46,10 @@ def ledger_of(environment: BuildEnvironment) -> list[Record]:
 
 def pages_with_summaries(app: Sphinx, environment: BuildEnvironment) -> list[str]:
     """The pages to write again though unedited. `schedbook build` sees to changed claims itself."""
+    state, commit = vars(environment), record.commit_of(Path(app.srcdir))
+    cited, state["schedbook_commit"] = state.get("schedbook_commit"), commit
+    if app.config.schedbook_judged and cited == commit:
+        return []
     kinds = {"citation"} if app.config.schedbook_judged else set(MAKERS)
     pages = environment.metadata.items()
     return [page for page, metadata in pages if kinds.intersection(metadata.get("summaries", []))]

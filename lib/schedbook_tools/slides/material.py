@@ -7,7 +7,6 @@ import posixpath
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
-from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -23,6 +22,7 @@ from schedbook_tools import notebooks
 from schedbook_tools.book import Book, read_yaml
 from schedbook_tools.downloads import Site, quoted_in
 from schedbook_tools.downloads.markdown import plain_markdown
+from schedbook_tools.site.borrowed_plot import address_of
 
 _DECK = "book/slides/deck.md"  # Where a slide's links start from.
 _STATEMENT = re.compile(
@@ -108,8 +108,7 @@ class Material:
 
     def figure(self, reference: str) -> str:
         record = self._record("figure", reference, lambda record: record["caption"])
-        source = "data:image/svg+xml," + quote(" ".join(record["svg"].split()), safe=" /=:;,")
-        still = f'<img src="{source}" alt="{html.escape(record["alt"])}">'
+        still = f'<img src="{address_of(record["svg"])}" alt="{html.escape(record["alt"])}">'
         width, height = map(float, _SIZE.findall(record["svg"])[0])
         return (
             f'<figure class="{"tall" if width < 1.6 * height else "wide"}">'
