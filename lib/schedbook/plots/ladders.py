@@ -31,9 +31,7 @@ def ladder(axes: Axes, predicted: Finding, *rivals: Finding, log: bool | None = 
     span more than a factor of 10, or if `log` says so.
     """
     if not all(isinstance(f, Finding) and "ladder" in f.values for f in (predicted, *rivals)):
-        raise TypeError(
-            "ladder takes tests of a Ladder, such as times.grows_as(2, share=0.1)"
-        )
+        raise TypeError("ladder takes tests of a Ladder, such as times.grows_as(2, share=0.1)")
     _draw(axes, predicted.values["ladder"], [r.values["ladder"] for r in rivals], log)
     if axes.get_legend_handles_labels()[0]:
         axes.legend()
