@@ -157,7 +157,7 @@ def _score(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
 
 
 def _citation(app: Sphinx, page: str, claims: list[Record]) -> list[nodes.Node]:
-    title, commit = app.env.titles[page].astext(), record.commit_of(Path(app.srcdir))
+    title, commit = app.env.titles[page].astext(), vars(app.env)["schedbook_commit"]
     edition = f"version {__version__}" + ("" if commit == "none" else f", commit {commit}")
     text = f"{app.config.author}. “{title}”. In {app.config.html_title}, {edition}."
     return [nodes.block_quote("", doctree.paragraph(text, lead="Cite as:"))]
